@@ -2,7 +2,12 @@ import { readFileSync } from "node:fs";
 import { parse } from "yaml";
 import { packagePath } from "../infra/package-path.ts";
 
+const TIME_UNITS = ["minute", "hour", "day", "night", "week", "fortnight", "month", "year"] as const;
+
 type WordList =
+  | (typeof TIME_UNITS)[number]
+  | ("onward" | "single" | "partial" | "lasting" | "relative" | "comparing")
+  | ("months" | "short months" | "doubtful months" | "during")
   | ("currencies" | "abbreviations" | "only" | "counting" | "introducing")
   | ("moments" | "past" | "anchoring" | "ranked" | "dating" | "origin" | "shifting" | "ahead" | "away")
   | ("later" | "latest" | "earlier" | "earliest");
@@ -19,6 +24,16 @@ export function anyOf(...lists: WordList[]): string {
 
 export function isValueWord(word: string | undefined, list: WordList): boolean {
   return file[list].split(", ").includes(word ?? "");
+}
+
+export function timeUnitNamedBy(word: string): string | undefined {
+  return TIME_UNITS.find((unit) => isValueWord(word, unit));
+}
+
+/** From 1, for January. */
+export function monthNamedBy(word: string): number | null {
+  const at = Math.max(file.months.split(", ").indexOf(word), file["short months"].split(", ").indexOf(word));
+  return at < 0 ? null : at + 1;
 }
 
 /** Whether an entry of the list stands anywhere in the text. */

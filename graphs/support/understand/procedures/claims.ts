@@ -8,7 +8,8 @@ import {
 } from "../../../../src/models/procedure-words.ts";
 import { anyOf, hasValueWord, isValueWord } from "../../../../src/models/value-words.ts";
 import { isIn } from "../../../../src/models/vocabulary.ts";
-import { shiftedDay } from "./days.ts";
+import { nearestDay, shiftedDay } from "./days.ts";
+import { inUnitOf } from "./lengths.ts";
 import { ofType, SPACED_ID } from "./literals.ts";
 import {
   isLabelWord,
@@ -58,7 +59,13 @@ function namesAnother(word: string | undefined): boolean {
   return !expressionsFrom(stemOf(word)).some(({ isAction, parts }) => isAction && parts.length === 1);
 }
 
-function valueFor({ spec: { type }, current }: Wanted, { kind, value, written }: Literal): Value | null {
+function valueFor({ spec, current }: Wanted, literal: Literal): Value | null {
+  const { type } = spec;
+  const { kind, value, written } = literal;
+  if (kind === "length") {
+    const amount = inUnitOf(spec, literal);
+    return amount === null ? null : ofType(type, String(amount));
+  }
   if (kind === "shift")
     return type === "date" && current !== null ? shiftedDay(written, String(current)) : null;
   if (type === "text" || kind === "other" || (kind === "date") !== (type === "date")) return null;
@@ -183,6 +190,7 @@ function pointsAtOption(text: string, { start, end, written }: Literal, wanted: 
 function claimOf(text: string, literal: Literal, wanted: Wanted, asked: string | null): number {
   const { spec } = wanted;
   const { kind, written, end } = literal;
+  if (kind === "length") return valueFor(wanted, literal) === null ? CLAIM.none : CLAIM.labelled;
   const after = wordAfter(text, end);
   const isNumber = kind === "count" || kind === "digits";
   const isSmall = kind === "count" || (isNumber && written.length < FEWEST_DIGITS_OF_ID);
@@ -205,7 +213,9 @@ function claimOf(text: string, literal: Literal, wanted: Wanted, asked: string |
 }
 
 /** An option, by its value or by its number in the list, or else whatever was written. */
-function meantBy(literal: Literal, wanted: Wanted, claim: number): Value | null {
+function meantBy(literal: Literal, wanted: Wanted, claim: number, now: Date): Value | null {
+  if (literal.partOfDay && wanted.current !== null && wanted.spec.type === "date")
+    return nearestDay(literal.partOfDay, String(wanted.current), now);
   const options = optionsOf(wanted);
   const isPlace = claim < CLAIM.labelled && (literal.kind === "digits" || literal.kind === "count");
   const option =
@@ -221,6 +231,7 @@ export function byLiteral(
   literals: Literal[],
   wanted: Wanted[],
   asked: string | null,
+  now: Date,
 ): Claimed[] {
   const dates = wanted.filter(({ spec }) => spec.type === "date");
   const asksForDay = dates.some(({ spec }) => spec.name === asked);
@@ -236,7 +247,7 @@ export function byLiteral(
     const inOrder =
       dates.length > 1 && days.length === dates.length ? dates[days.indexOf(literal)] : undefined;
     const one = inOrder ?? (best.length === 1 ? best[0] : undefined);
-    const value = one && meantBy(literal, one, claim);
+    const value = one && meantBy(literal, one, claim, now);
     if (!one || value === null || value === undefined) return [];
     const { start, end } = literal;
     // With one date to give, "from Monday to Friday" moves it.

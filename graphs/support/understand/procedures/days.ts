@@ -11,10 +11,23 @@ function isoDay(date: Date): string {
   return DateTime.fromJSDate(date).toFormat("yyyy-MM-dd");
 }
 
-/** What "Friday" and "the 15th" would say of this day. */
-export function partsOfDay(day: string): { weekday: string; dayOfMonth: string } {
+/** What "Friday", "the 15th" and "March" would say of this day. */
+export function partsOfDay(day: string): { weekday: string; dayOfMonth: string; month: string } {
   const date = DateTime.fromISO(day);
-  return { weekday: `weekday ${date.weekday}`, dayOfMonth: `day ${date.day}` };
+  return { weekday: `weekday ${date.weekday}`, dayOfMonth: `day ${date.day}`, month: `month ${date.month}` };
+}
+
+/** The "Saturday" or "the 9th" that is nearest to a proposed day, and not on the other side of today. */
+export function nearestDay(partOfDay: string, proposed: string, now: Date): string | null {
+  const today = isoDay(now);
+  for (let distance = 0; distance < DAYS_IN_TWO_MONTHS; distance++) {
+    for (const days of [distance, -distance]) {
+      const day = isoDay(DateTime.fromISO(proposed).plus({ days }).toJSDate());
+      const isOnSameSide = proposed < today ? day <= today : day >= today;
+      if (isOnSameSide && Object.values(partsOfDay(day)).includes(partOfDay)) return day;
+    }
+  }
+  return null;
 }
 
 /** The day that "a week later" is, counted from another. */

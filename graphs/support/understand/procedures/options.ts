@@ -2,7 +2,7 @@ import type { Value, ValueOption } from "../../../../src/domain/procedures.ts";
 import { isStopWord } from "../../../../src/domain/words.ts";
 import { stemOf } from "../../../../src/models/classifier/words.ts";
 import { isListed, REJECTING } from "../../../../src/models/procedure-words.ts";
-import { anyOf } from "../../../../src/models/value-words.ts";
+import { anyOf, isValueWord, monthNamedBy } from "../../../../src/models/value-words.ts";
 import { partsOfDay } from "./days.ts";
 import { literalsIn, overlaps } from "./literals.ts";
 import { mended, saysLittle } from "./terms.ts";
@@ -61,16 +61,28 @@ export function isRejectedAt(text: string, at: number, wanted: Wanted): boolean 
   return false;
 }
 
+/** "February" as it is compared with the day in a label. */
+function monthKey(text: string, word: string, { start, end }: Span): string | null {
+  const month = monthNamedBy(word);
+  const isPlain =
+    !isValueWord(word, "doubtful months") ||
+    text.slice(0, start).trim() + text.slice(end).replace(/\W/g, "") === "" ||
+    wordAfter(text, end) === "one" ||
+    isValueWord(wordsBefore(text, start)[0], "during");
+  return month && isPlain ? `month ${month}` : null;
+}
+
 function piecesOf(text: string, literals: Literal[], expected = new Set<string>()): Piece[] {
   // "The blue one" has no number.
   const figures = literals.filter(({ kind, written }) => kind === "date" || /[\d@]/.test(written));
   const words = [...text.matchAll(WORD)]
     .map(({ 0: word, index }) => ({ word: plainWords(word).join(), start: index, end: index + word.length }))
-    .filter(
-      (one) =>
-        !isStopWord(one.word) && one.word !== "one" && !figures.some((literal) => overlaps(one, literal)),
-    )
-    .map(({ word, ...place }) => ({ ...place, key: stemOf(mended(word, expected)) }));
+    .filter((one) => one.word !== "one" && !figures.some((literal) => overlaps(one, literal)))
+    .flatMap(({ word, ...place }) => {
+      // A dog may be called April, so the word counts as itself too.
+      const keys = [monthKey(text, word, place), isStopWord(word) ? null : stemOf(mended(word, expected))];
+      return keys.flatMap((key) => (key === null ? [] : { ...place, key }));
+    });
   return [
     ...words,
     ...figures.map(({ value, partOfDay, start, end }) => ({
@@ -100,9 +112,18 @@ export function byLabel(
     return { value, words, written, keys: new Set([...written, ...ofDays]) };
   });
   if (options.length === 0) return [];
+  // In "move it to February" the month is the new one, and picks nothing.
+  const pointsByMonth = ({ start, end }: Span): boolean => {
+    const after = wordAfter(text, end);
+    if (after === "one" || isLabelWord(wanted, after)) return true;
+    const [before, earlier] = wordsBefore(text, start);
+    if (isValueWord(before, "during") && (earlier === "one" || isLabelWord(wanted, earlier))) return true;
+    return isShown && wanted.current === null && !isListed(before, "leading");
+  };
   const isTelling = ({ key, start, end }: Piece): boolean =>
     !taken.some((span) => overlaps(span, { start, end })) &&
     !isLabelWord(wanted, text.slice(start, end).toLowerCase()) &&
+    (!key.startsWith("month ") || pointsByMonth({ start, end })) &&
     (isShown || !saysLittle(text.slice(start, end).toLowerCase())) &&
     (options.length === 1 || !options.every(({ keys }) => keys.has(key)));
   const pieces = piecesOf(text, literals, new Set(options.flatMap(({ words }) => plainWords(words)))).filter(

@@ -29,11 +29,13 @@ export interface Literal extends Span {
    * A `count` has a unit or is in words, a `code` has both letters and digits, and a `shift` is "a day later".
    * An `other`, such as a link, only keeps its digits from being read.
    */
-  kind: "email" | "date" | "shift" | "sum" | "code" | "digits" | "count" | "phone" | "other";
+  kind: "email" | "date" | "shift" | "length" | "sum" | "code" | "digits" | "count" | "phone" | "other";
   value: Value;
   written: string;
   /** All that "Friday" or "the 15th" says of the day, which fits an option in any week or month. */
   partOfDay?: string;
+  /** What a `length` such as "two weeks" comes to. "A week longer" has none. */
+  length?: { amount: number; unit: string };
 }
 
 /** A place where a text names a value. */

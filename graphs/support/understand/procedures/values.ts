@@ -4,6 +4,7 @@ import { head } from "../../../../src/domain/text.ts";
 import { isListed } from "../../../../src/models/procedure-words.ts";
 import { byLiteral, CLAIM, type Claimed, countsIn, withPrefix } from "./claims.ts";
 import { isFreeText } from "./free-text.ts";
+import { lengthsIn } from "./lengths.ts";
 import { literalsIn, ofType, overlaps } from "./literals.ts";
 import { byLabel, isSame, optionsOf, plainWords } from "./options.ts";
 import { byAge, byPlace } from "./picks.ts";
@@ -77,8 +78,12 @@ export function mentionsIn(
   asked: string | null,
   now = new Date(),
 ): Mention[] {
-  const literals = literalsIn(text, now, countsIn(text, wanted)).map((one) => withPrefix(text, one, wanted));
-  const scanned = { text, literals, claimed: byLiteral(text, literals, wanted, asked), asked, now };
+  const counts = countsIn(text, wanted);
+  const lengths = lengthsIn(text, wanted, asked).filter(
+    (one) => !counts.some((count) => overlaps(one, count)),
+  );
+  const literals = literalsIn(text, now, [...counts, ...lengths]).map((one) => withPrefix(text, one, wanted));
+  const scanned = { text, literals, claimed: byLiteral(text, literals, wanted, asked, now), asked, now };
   const question = wanted.find(({ spec }) => spec.name === asked);
   const answers = question ? answersTo(question, scanned) : [];
   const claimed = scanned.claimed.filter((one) => !answers.some((answer) => overlaps(one, answer)));

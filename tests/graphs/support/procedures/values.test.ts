@@ -176,6 +176,62 @@ test.each([
   expect(candidatesIn(text, wanted("item", "id", options), false, [wanted("day", "date")])).toEqual(values);
 });
 
+const STAYS = [
+  { value: "S-1", label: "Rex, from 2027-01-20" },
+  { value: "S-2", label: "Luna, from 2027-02-03" },
+  { value: "S-3", label: "April, from 2027-05-10" },
+];
+
+test.each([
+  [null, "sorry, the Saturday not the Friday", { start: "2027-01-16" }],
+  [null, "Thursday", { start: "2027-01-14" }],
+  [null, "this Saturday", { start: "2027-01-09" }],
+  [null, "the 5th", { start: "2027-02-05" }],
+  [null, "make it a week", { nights: 7 }],
+  [null, "can we do a fortnight", { nights: 14 }],
+  [null, "from Saturday for two weeks", { start: "2027-01-16", nights: 14 }],
+  [null, "a week later", { start: "2027-01-22" }],
+  [null, "in 2 weeks", { start: "2027-01-20" }],
+  [null, "push it back a week", {}],
+  [null, "move it a week", {}],
+  [null, "a week longer", {}],
+  [null, "for 2 months", {}],
+  [null, "can we move it to February", {}],
+  [null, "no, the February one", { stay: "S-2" }],
+  ["nights", "2 weeks", { nights: 14 }],
+  ["nights", "one week please", { nights: 7 }],
+  ["nights", "3 nights", { nights: 3 }],
+  ["nights", "a month", {}],
+  ["nights", "1.5 weeks", {}],
+  ["nights", "a week and a half", {}],
+  ["nights", "a week and 2 days", {}],
+  ["stay", "the February one", { stay: "S-2" }],
+  ["stay", "feb", { stay: "S-2" }],
+  ["stay", "the one in May", { stay: "S-3" }],
+  ["stay", "April", { stay: "S-3" }],
+  ["stay", "it may be Rex", { stay: "S-1" }],
+  ["stay", "Rex, to February", { stay: "S-1" }],
+  ["stay", "the June one", {}],
+])("moving a stay, asked for %s, %j gives %j", (asked, text, values) => {
+  const list = [
+    wanted("stay", "id", STAYS, asked === "stay" ? null : "S-1"),
+    wanted("start", "date", null, asked === "stay" ? null : "2027-01-15"),
+    wanted("nights", "integer", null, asked ? null : 4),
+  ];
+  expect(readValues(text, list, asked, NOW)).toEqual(values);
+});
+
+test.each([
+  ["weeks", "14 days", 2],
+  ["weeks", "10 days", undefined],
+  ["months", "a year", 12],
+  ["minutes", "an hour", 60],
+  ["working days", "2 weeks", undefined],
+])("as %s, %j is %j", (label, text, value) => {
+  const one = wanted(label, "integer");
+  expect(readValues(text, [one], one.spec.name, NOW)[one.spec.name]).toBe(value);
+});
+
 test("two days give two dates in their order", () => {
   const dates = [wanted("start date", "date"), wanted("end date", "date")];
   expect(readValues("pause it from 11 January to 20 January", dates, null, NOW)).toEqual({
