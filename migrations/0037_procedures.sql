@@ -13,3 +13,6 @@ alter table approvals add constraint approvals_status_check
 
 -- It has been decided or has expired, and the procedure's turn has yet to deal with that.
 alter table approvals add column awaits_procedure boolean not null default false;
+
+-- `decline_reason` is the lead's own words, for the asker. All three are null for what the first release decided.
+alter table approvals add column decline_reason text, add column decided_at timestamptz, add column decided_by_name text;

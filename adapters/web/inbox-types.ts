@@ -192,6 +192,8 @@ export type Decision = {
       account: { id: number; name: string } | null;
       changes: { field: string; from: string | null; to: string }[];
       reason: string | null;
+      /** What the lead who declined it wrote for the asker. */
+      declineReason: string | null;
       expiresAt: string;
       /** A decision that was cut short. It can be finished, but not changed. */
       begun: "approve" | "decline" | null;

@@ -57,18 +57,20 @@ export async function callFromOutside(
 
   const key = writeKey ?? randomUUID();
   const words = await wordsForLead(gateway, person, tool, args);
-  const approval = await transaction(db, async (tx) => {
+  const stored = await transaction(db, async (tx) => {
     if (!(await approvalWithKey(tx, key)))
       await approvals.ask(tx, { person, origin: "tool" }, { key, tool, args, words, ...hold });
     return approvalWithKey(tx, key);
   });
+  const approval = stored && { id: stored.id, status: stored.status };
   const ran = approval?.status === "approved" ? await resultOfKey(db, approvalWriteKey(approval.id)) : null;
   // Only staff may see a stored result whole.
   if (ran) {
     const shown = isStaff(person) ? ran : { error: ran.error, success: ran.success ?? true };
     return { result: { success: true, ...shown } as ToolResult, approval };
   }
-  const error = `That needs a lead, and is approval ${approval?.id}: ${approval?.status}. It has not run.`;
+  const why = stored?.decline_reason ? ` The lead wrote: “${stored.decline_reason}”` : "";
+  const error = `That needs a lead, and is approval ${approval?.id}: ${approval?.status}. It has not run.${why}`;
   return { result: { success: false, error }, approval };
 }
 

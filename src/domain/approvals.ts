@@ -16,12 +16,20 @@ export interface ApprovalRequest {
 
 export type ApprovalStatus = "pending" | "approved" | "declined" | "expired" | "withdrawn";
 
+export interface LeadsDecision {
+  id: string;
+  approves: boolean;
+  /** The lead's words for the asker. Only a refusal has any. */
+  reason?: string | undefined;
+}
+
 export interface ProcedureApproval {
   id: string;
   status: ApprovalStatus;
   words: string | null;
   /** It has been decided or has expired, and no turn has dealt with that yet. */
   awaitsProcedure: boolean;
+  declineReason: string | null;
 }
 
 /** A procedure is done with an approval. One that no lead has decided is withdrawn. */

@@ -1,9 +1,9 @@
-import { approvalWriteKey } from "../domain/approvals.ts";
+import { approvalWriteKey, type LeadsDecision } from "../domain/approvals.ts";
 import type { Place } from "../domain/message.ts";
 import type { Outcome } from "../domain/outcome.ts";
 import { refuse } from "../domain/outcome.ts";
 import type { Address, Caller } from "../domain/people.ts";
-import { rightsAndReadersKey, splitAddress } from "../domain/people.ts";
+import { mayShowRecords, rightsAndReadersKey, splitAddress } from "../domain/people.ts";
 import type { Reply } from "../domain/reply.ts";
 import { say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
@@ -17,9 +17,13 @@ import type { Actor } from "../tickets/actor.ts";
 import { withReceipt } from "../tools/call-words.ts";
 import { Exposure } from "../tools/exposure.ts";
 import type { Gateway } from "../tools/gateway.ts";
-import type { Approval, Approvals, WordedReceipt } from "./approvals.ts";
+import type { Approval, Approvals, Particulars } from "./approvals.ts";
 
 const RESULT_SHOWN = 2500;
+const LONGEST_REASON = 1000;
+
+/** The result in the operator's words. */
+type Receipt = Omit<Particulars, "text"> & { text: string };
 
 export interface DecisionOptions {
   db: Database;
@@ -44,6 +48,14 @@ function outcomeLine(result: ToolResult | null, wording: Wording): string {
   return wording("outcome" in result ? "approval_unknown" : "change_failed", { reason: "" }).trim();
 }
 
+/** A decision that is made again keeps its first reason. */
+function remarkOn(given: string | undefined, { decline_reason: kept }: Approval): string | null {
+  if (!given) return null;
+  return given === kept
+    ? "The asker gets your reason."
+    : "That was decided earlier, so the asker does not get these words.";
+}
+
 async function whyUndecidable(sql: Sql, id: string): Promise<string> {
   const earlier = await maybeOne<Approval>(sql, "select status from approvals where id = $1", [id]);
   if (!earlier) return `There is no approval ${id}.`;
@@ -62,14 +74,22 @@ export class ApprovalDecisions {
    * Takes a lead's decision and runs the call. Both can be repeated under the same `turnId` after a crash, to the same
    * end. What it returns announces the result.
    */
-  async decide({ person, turnId }: Actor, id: string, approves: boolean): Promise<TransactionStep<Outcome>> {
+  async decide(
+    { person, turnId }: Actor,
+    { id, approves, reason }: LeadsDecision,
+  ): Promise<TransactionStep<Outcome>> {
     const { db, approvals, gateway } = this.options;
     if (person?.role !== "lead") return async () => refuse("Only a lead can approve or decline.");
+    if (reason && reason.length > LONGEST_REASON)
+      return async () =>
+        refuse(`A reason can have ${LONGEST_REASON} characters at most, so I've decided nothing.`);
     const approval = await maybeOne<Approval>(
       db,
-      `update approvals set status = $2, decided_by = $3, decided_in = $4
+      `update approvals set status = $2, decided_by = $3, decided_in = $4, decided_by_name = $5,
+         decided_at = coalesce(decided_at, now()),
+         decline_reason = case status when 'pending' then $6 else decline_reason end
        where id = $1 and (status = 'pending' and expires_at > now() or decided_in = $4) returning *`,
-      [id, approves ? "approved" : "declined", person.id, turnId],
+      [id, approves ? "approved" : "declined", person.id, turnId, person.name, reason || null],
     );
     if (!approval) return async (tx) => refuse(await whyUndecidable(tx, id));
 
@@ -83,11 +103,28 @@ export class ApprovalDecisions {
       toStaff,
       details: receipt && !isForLeads ? [say(receipt.text)] : detailsOf(approval, result),
       isForLeads,
-      receipt,
+      particulars: receipt ? { ...receipt, text: () => receipt.text } : await this.reasonForAsker(approval),
     };
+    const remark = failure ?? remarkOn(reason, approval);
     return async (tx) => {
       await approvals.announce(tx, approval, announcement);
-      return { text: failure ? `${toStaff} ${failure}` : toStaff, quiet: true };
+      return { text: remark ? `${toStaff} ${remark}` : toStaff, quiet: true };
+    };
+  }
+
+  /** A lead may write about the account, so their words go only where its records may. A procedure tells them itself. */
+  private async reasonForAsker({
+    asker,
+    place,
+    procedure,
+    decline_reason: reason,
+  }: Approval): Promise<Particulars | null> {
+    if (!reason || !place || procedure) return null;
+    const caller = await this.options.identify(asker.id, place);
+    return {
+      text: (wording) => wording("approval_reason", { reason }),
+      audienceKey: caller && rightsAndReadersKey(caller),
+      isTooMuchForPlace: caller ? !mayShowRecords(caller) : place.kind !== "direct",
     };
   }
 
@@ -99,7 +136,7 @@ export class ApprovalDecisions {
     conversation_id: conversationId,
     tool,
     args,
-  }: Approval): Promise<{ result: ToolResult; receipt: WordedReceipt | null }> {
+  }: Approval): Promise<{ result: ToolResult; receipt: Receipt | null }> {
     const { db, gateway, identify } = this.options;
     const { platform, id: tokenId } = splitAddress(asker.id);
     if (platform === TOKEN && !(await liveToken(db, Number(tokenId))))

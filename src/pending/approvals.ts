@@ -25,6 +25,7 @@ import type { Actor } from "../tickets/actor.ts";
 import { audit } from "../tools/audit.ts";
 import { STAFF_WORDING } from "../tools/call-words.ts";
 import { changeInWords } from "../tools/change-words.ts";
+import { earlierRefusal } from "./approval-look-ups.ts";
 
 /** Beside the arguments, a description names the tool or the fields. */
 const DESCRIPTION_LENGTH = APPROVAL_LENGTH + 100;
@@ -38,6 +39,7 @@ export interface Approval extends ApprovalRequest {
   triage: Address | null;
   card_id: string | null;
   status: ApprovalStatus;
+  decline_reason: string | null;
 }
 
 export function describeApproval({ id, asker, tool, args, reason, words }: Approval): string {
@@ -60,11 +62,11 @@ export interface ApprovalOptions {
   expireAfterMs: number;
 }
 
-/** The result in the operator's words, which may name a record. */
-export interface WordedReceipt {
-  text: string;
-  /** Names the asker's rights and the place's readers, as they were when it was written. */
-  audienceKey: string;
+/** Words that may name a record: the operator's receipt, or a lead's reason. */
+export interface Particulars {
+  text(wording: Wording): string;
+  /** Names the asker's rights and the place's readers as they were. Null when unknown: it then goes to the asker alone. */
+  audienceKey: string | null;
   isTooMuchForPlace: boolean;
 }
 
@@ -74,7 +76,7 @@ export interface Announcement {
   /** What the tool said. It goes on the card, or only to the asker when the tool is for leads. */
   details?: Reply;
   isForLeads?: boolean;
-  receipt?: WordedReceipt | null;
+  particulars?: Particulars | null;
 }
 
 export const APPROVAL_TIMER = "approval_expiry";
@@ -83,9 +85,9 @@ export const APPROVAL_TIMER = "approval_expiry";
 export async function approvalWithKey(
   sql: Sql,
   key: string,
-): Promise<Pick<Approval, "id" | "status"> | null> {
+): Promise<Pick<Approval, "id" | "status" | "decline_reason"> | null> {
   await lockKey(sql, key);
-  return maybeOne(sql, "select id, status from approvals where key = $1", [key]);
+  return maybeOne(sql, "select id, status, decline_reason from approvals where key = $1", [key]);
 }
 
 export async function pendingApprovals(sql: Sql): Promise<Approval[]> {
@@ -135,11 +137,13 @@ export class Approvals {
     const { person, chat, turnId } = actor;
     const conversationId = chat?.conversationId ?? null;
     const expiresAt = new Date(Date.now() + (waitMs ?? expireAfterMs));
+    const refusal = person && (await earlierRefusal(tx, person, { tool, args }));
+    const forLead = [reason, refusal].filter(Boolean).join(" ") || null;
     const approval = await one<Approval>(
       tx,
       `insert into approvals (key, conversation_id, place, asker, tool, args, triage, expires_at, reason, words, procedure)
        values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) returning *`,
-      [key, conversationId, chat?.place, person, tool, args, triage, expiresAt, reason, words, procedure],
+      [key, conversationId, chat?.place, person, tool, args, triage, expiresAt, forLead, words, procedure],
     );
     const { id, asker } = approval;
     await setTimer(tx, { kind: APPROVAL_TIMER, subject: id }, expiresAt);
@@ -177,7 +181,7 @@ export class Approvals {
   async announce(tx: Transaction, approval: Approval, announcement: Announcement): Promise<void> {
     const { outbox, voices } = this.options;
     const { id, conversation_id: conversationId, place, asker, triage, card_id: cardId } = approval;
-    const { toAsker, toStaff, details = [], isForLeads = false, receipt } = announcement;
+    const { toAsker, toStaff, details = [], isForLeads = false, particulars } = announcement;
     const first = "update approvals set is_announced = true, outcome = $2 where id = $1 and not is_announced";
     if (!(await tx.query(first, [id, toStaff])).rowCount) return;
     if (approval.procedure) await resumeProcedure(tx, approval);
@@ -185,21 +189,24 @@ export class Approvals {
       const { wording } = await voices.of(tx, await languageIn(tx, conversationId));
       const outcome = [say(toAsker(wording))];
       const notice = { kind: "notice" as const, conversationId, to: inPlace(place), body: outcome };
-      if (!receipt || receipt.isTooMuchForPlace) await outbox.post(tx, notice);
-      if (receipt)
+      if (!particulars || particulars.isTooMuchForPlace) await outbox.post(tx, notice);
+      if (particulars) {
+        const { text, audienceKey, isTooMuchForPlace } = particulars;
         await outbox.post(tx, {
           ...notice,
-          ...(receipt.isTooMuchForPlace && { to: directTo(asker.id) }),
-          body: [...outcome, say(receipt.text)],
-          guard: { place, asker: asker.id, audienceKey: receipt.audienceKey, withheld: outcome },
+          ...(isTooMuchForPlace && { to: directTo(asker.id) }),
+          body: [...outcome, say(text(wording))],
+          ...(audienceKey !== null && { guard: { place, asker: asker.id, audienceKey, withheld: outcome } }),
         });
+      }
     }
     if (place && isForLeads && details.length > 0) {
       const to = place.kind === "direct" ? inPlace(place) : directTo(asker.id);
       await outbox.post(tx, { kind: "notice", conversationId, to, body: details });
     }
     if (!triage || !cardId) return;
-    const card = [say(describeApproval(approval)), say(toStaff), ...(isForLeads ? [] : details)];
+    const why = approval.decline_reason ? [say(`Their reason: “${approval.decline_reason}”`)] : [];
+    const card = [say(describeApproval(approval)), say(toStaff), ...why, ...(isForLeads ? [] : details)];
     await outbox.post(tx, { ...staffPost(triage, "update", card, [say(toStaff)]), underPostId: cardId });
   }
 

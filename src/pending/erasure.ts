@@ -20,6 +20,12 @@ function isAboutThem(isByStaff: string): string {
                else ${isByStaff} and ${IS_PLUGIN_CALL_ABOUT_THEM} end`;
 }
 
+/** By table, the columns of a change that can mention someone. An approval's `reason` may quote an earlier refusal. */
+const WORDS_OF = {
+  confirmations: ["args", "words"],
+  approvals: ["args", "words", "reason", "decline_reason"],
+};
+
 export const pendingErasure: ErasurePart = {
   finds: {
     their_confirmations: `
@@ -77,9 +83,9 @@ export const pendingErasure: ErasurePart = {
     stripColumns(sql, mentions, [
       { table: "drafts", columns: ["request", "answer", "sent_instead"] },
       { table: "answer_topics", columns: ["name"] },
-      ...["confirmations", "approvals"].map((table) => ({
+      ...Object.entries(WORDS_OF).map(([table, columns]) => ({
         table,
-        columns: ["args", "words"],
+        columns,
         ofCalls: true,
         unless: `id in (select id from waiting_${table})`,
       })),
@@ -93,14 +99,15 @@ export interface KeptChanges {
 }
 
 export async function keptChanges(sql: Sql, mentions: Mentions): Promise<KeptChanges> {
-  async function holding(table: string): Promise<string[]> {
-    const { rows } = await sql.query<{ id: string; args: object; words: string | null }>({
-      text: `select id, args, words from ${table} join waiting_${table} using (id)
-             where concat_ws(' ', args, words) ~* $1 order by id`,
+  async function holding(table: keyof typeof WORDS_OF): Promise<string[]> {
+    const columns = WORDS_OF[table];
+    const { rows } = await sql.query<{ id: string; said: unknown[] }>({
+      text: `select id, jsonb_build_array(${columns}) as said from ${table} join waiting_${table} using (id)
+             where concat_ws(' ', ${columns}) ~* $1 order by id`,
       values: [mentions.sieve],
     });
     return rows
-      .filter(({ args, words }) => !isDeepStrictEqual(mentions.stripEverywhere([args, words]), [args, words]))
+      .filter(({ said }) => !isDeepStrictEqual(mentions.stripEverywhere(said), said))
       .map(({ id }) => id);
   }
   return { approvals: await holding("approvals"), confirmations: (await holding("confirmations")).length };

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { readCommand } from "../../src/desk/commands/read.ts";
+import { inboxOf } from "../app/inbox/desk.ts";
 import { callTool } from "../support/fake-model.ts";
 import { shown } from "../support/fake-slack.ts";
 import { slackWorld, terminalWorld } from "../support/world.ts";
@@ -30,6 +32,57 @@ test("of two approvals, one approved twice and one declined, across a restart, e
     expect.stringContaining("declined"),
   ]);
   expect(await world.rows("select from tool_writes")).toHaveLength(1);
+});
+
+test.each([
+  ["decline 2: It's a hold.\nOK? Thanks", { approves: false, reason: "It's a hold.\nOK? Thanks" }],
+  ["Please decline #2 : too late", { approves: false, reason: "too late" }],
+  ["> private talk\ndecline 2: too late", { approves: false, reason: "too late" }],
+  ["decline 2 :wave:", { approves: false }],
+  ["decline 2:", { approves: false, saysMore: true }],
+  ["decline 2:30 call", { approves: false, saysMore: true }],
+  ["decline 2 if it is a hold: check", { approves: false, saysMore: true }],
+  ["approve 2: fine", { approves: true, saysMore: true }],
+])("only a colon after “decline 2” gives a reason: %j", (text, read) => {
+  expect(readCommand(text)).toEqual({ name: "approval", id: "2", ...read });
+});
+
+test("a lead's reason reaches the asker, the card and the next card, and outlasts a crash", async () => {
+  const world = await slackWorld();
+  const lastCard = () => shown(world.slack.postsIn("CTRIAGE").at(-1));
+  const toAsker = () => world.slack.postsIn("DUSTAFF").map(shown);
+  await askToDisable(world, 5);
+  expect(shown((await world.dm("ULEAD", `decline 1: ${"no ".repeat(400)}`))[0])).toContain("decided nothing");
+  await world.dm("ULEAD", "decline 1: They have paid.");
+  expect(toAsker().at(-1)).toMatch(/declined.*\nThe lead wrote: “They have paid.”$/);
+  expect(lastCard()).toContain("Declined by Lee Lead.\nTheir reason: “They have paid.”");
+  expect((await world.rows("select fields from audit_log where action = 'decline'")).at(-1).fields).toContain(
+    "reason",
+  );
+
+  await askToDisable(world, 5);
+  expect(lastCard()).toMatch(/Lee Lead declined this before, as approval 1 on .+ UTC: “They have paid.”/);
+  const inbox = await inboxOf(world, "Ada");
+  const decline = (reason) =>
+    inbox.call("queue", { action: "decline", id: "2", reason, key: crypto.randomUUID() });
+  await world.db.query("alter table approvals add constraint crash check (id <> 2 or not is_announced)");
+  await decline("Ask <!channel> first.");
+  expect(await inbox.json("inbox/decisions/approval-2")).toMatchObject({
+    begun: "decline",
+    declineReason: "Ask <!channel> first.",
+  });
+  await world.db.query("alter table approvals drop constraint crash");
+  await decline("");
+  expect(await (await decline("Other words")).text()).toContain("does not get these words");
+  await world.settled();
+  expect(
+    toAsker()
+      .filter((text) => text.includes("The lead wrote"))
+      .slice(1),
+  ).toEqual([expect.stringContaining("Ask <!channel> first.")]);
+
+  await askToDisable(world, 6);
+  expect(lastCard()).not.toContain("declined this before");
 });
 
 test("an approval expires, and the asker is told", async () => {

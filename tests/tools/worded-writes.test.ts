@@ -184,6 +184,13 @@ describe("a plug-in's write with words in the policy", () => {
     expect(inPublic).not.toMatch(/R-2|Dana/);
     expect(world.lastToCustomer()).toContain("Sent again, as R-2.");
 
+    await world.propose([["resend", { number: 1 }]], () => world.mention("UCUSTOMER", "COPEN", REQUEST));
+    await world.dm("ULEAD", "decline 3: Your card has expired.");
+    expect(shown(world.slack.postsIn("COPEN").at(-1))).toBe(
+      "A lead has declined your request, so nothing has changed.",
+    );
+    expect(world.lastToCustomer()).toContain("The lead wrote: “Your card has expired.”");
+
     await world.propose([["wrap", { number: 1, note: "blue" }]]);
     expect(shown(world.lastCard())).toContain(
       "Run “wrap” in shop.\nAccount: Dana Whitfield\nNumber: 1\nNote: “blue”",
@@ -197,7 +204,7 @@ describe("a plug-in's write with words in the policy", () => {
     const { name } = await requireCustomer(world.db, 6);
     expect(shown(plain)).toContain(`Refund $40.00 for Desk lamp?\nAccount: ${name}\n`);
     await world.dm("USTAFF", "yes");
-    await world.press("ULEAD", world.lastCard(), "Decline");
+    await world.dm("ULEAD", `decline 1: ${name} has had it back.`);
 
     const phone = 2025550105;
     const [unseen] = await world.propose([["refund", { account: 6, number: phone }]], asStaff);
@@ -211,6 +218,8 @@ describe("a plug-in's write with words in the policy", () => {
       ["approval", "declined", `Account: ${name}`],
       ["confirmation", "pending", `Account: ${name}`],
     ]);
+
+    expect(exported[1].decline_reason).toBe(`${name} has had it back.`);
 
     const { kept } = await eraseCustomer(world.db, await requireCustomer(world.db, 6));
     expect(kept.confirmations).toBe(1);

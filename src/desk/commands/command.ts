@@ -1,3 +1,4 @@
+import type { LeadsDecision } from "../../domain/approvals.ts";
 import type { Mode } from "../../domain/modes.ts";
 import type { Address } from "../../domain/people.ts";
 import type { WaitingOn } from "../../domain/records.ts";
@@ -73,7 +74,7 @@ export type Command =
   | TeamCommand
   | AccountCommand
   | DeskCommand
-  | { name: "approval"; id: string; approves: boolean; saysMore?: boolean };
+  | ({ name: "approval"; saysMore?: boolean } & LeadsDecision);
 
 /** The ways to write a command, as patterns with named groups, and the command that a match gives. Null passes the words on. */
 export type Form = [patterns: string[], read: (groups: Record<string, string | undefined>) => Command | null];

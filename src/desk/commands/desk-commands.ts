@@ -50,7 +50,9 @@ async function listApprovals(sql: Sql, { caller }: TurnMessage): Promise<Outcome
   if (!mayShowRecords(caller)) return refuse(OTHERS_CAN_READ);
   const lines = (await pendingApprovals(sql)).map(describeApproval);
   if (lines.length === 0) return { text: "No approval is waiting." };
-  return { text: `${lines.join("\n")}\nA lead can say “approve” or “decline” with the number.` };
+  return {
+    text: `${lines.join("\n")}\nA lead can say “approve” or “decline” with the number. “decline 7: your reason” tells the asker why.`,
+  };
 }
 
 /** What staff type that is about the desk, and no one ticket. */

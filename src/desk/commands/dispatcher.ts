@@ -27,7 +27,7 @@ import type { Presses } from "./presses.ts";
 import { refuseIfTooLong } from "./presses.ts";
 import { completed, isExactCommand, readCommand } from "./read.ts";
 import type { TicketActions } from "./ticket-actions.ts";
-import { attemptedCommand, usageOf } from "./usage.ts";
+import { attemptedCommand, usageOf, usageOfDecision } from "./usage.ts";
 
 const WHICH_TICKET = "Which ticket? Put its number after the first word, as in “resolve 41”.";
 /** The thread may still begin with a card: one that was posted after the backup that this database came from. */
@@ -131,13 +131,9 @@ export class Dispatcher {
     const { presses, deskCommands } = this.options;
     if ("ticketId" in command) return this.stepOnTicket(message, command);
     if (command.name !== "approval") return deskCommands.prepare(message, command);
-    const { id, saysMore } = command;
-    const action = command.approves ? "approve" : "decline";
-    // The other words may be a condition, or a reason that the asker would never get.
-    if (saysMore)
-      return async () =>
-        refuse(`I can't pass on more words, so I've decided nothing. Write “${action} ${id}” alone.`);
-    const step = await presses.prepare(actorOf(message), { action, id }, message.content);
+    // The other words may be a condition, or not meant for the asker.
+    if (command.saysMore) return async () => refuse(usageOfDecision(command));
+    const step = await presses.decideApproval(actorOf(message), command);
     // Whoever types it may not have the card in view.
     return async (tx) => ({ ...(await step(tx)), quiet: false });
   }

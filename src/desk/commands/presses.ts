@@ -1,3 +1,4 @@
+import type { LeadsDecision } from "../../domain/approvals.ts";
 import { Refused } from "../../domain/errors.ts";
 import { ROW_ID } from "../../domain/ids.ts";
 import type { Action, Content, Press } from "../../domain/message.ts";
@@ -80,25 +81,36 @@ export class Presses {
 
   /** An approved call runs here, since it cannot share a transaction. All else is left to the step. */
   async prepare(actor: Actor, { action, id }: Press, content: Content): Promise<TransactionStep<Outcome>> {
-    const { actions, approvals, drafts, channels } = this.options;
+    const { actions, drafts, channels } = this.options;
     const { wording } = actor.voice ?? this.options;
     const draftDecision = DRAFT_DECISIONS[action];
-    const isApproval = action === "approve" || action === "decline";
     if (action === "link_channel" || action === "leave_channel")
       return (tx) =>
         audited(tx, actor, { action }, () => channels.answer(tx, actor, { action, id }, content.text));
     if (action === "grant_topic" || action === "withdraw_topic")
       return (tx) => decidePressedTopic(tx, this.options.autonomy, actor, { action, id });
     if (action === "assign_to") await actions.prepare(actor, assigning(content.text));
-    if (!isApproval && !draftDecision) return (tx) => this.onTicket(tx, actor, { action, id }, content);
+    if (action === "approve" || action === "decline")
+      return this.decideApproval(actor, { id, approves: action === "approve" });
+    if (!draftDecision) return (tx) => this.onTicket(tx, actor, { action, id }, content);
     if (!ROW_ID.test(id)) return async () => refuse(wording("button_unknown"));
-    if (draftDecision)
-      return (tx) =>
-        audited(tx, actor, { action, args: { draft_id: id } }, () =>
-          drafts.decide(tx, actor, id, draftDecision, content),
-        );
-    const announce = await approvals.decide(actor, id, action === "approve");
-    return (tx) => audited(tx, actor, { action, args: { approval_id: id } }, () => announce(tx));
+    return (tx) =>
+      audited(tx, actor, { action, args: { draft_id: id } }, () =>
+        drafts.decide(tx, actor, id, draftDecision, content),
+      );
+  }
+
+  /** For a button, or for a decision that is typed, which may have a reason. */
+  async decideApproval(actor: Actor, decision: LeadsDecision): Promise<TransactionStep<Outcome>> {
+    const { id, approves, reason } = decision;
+    const { wording } = actor.voice ?? this.options;
+    if (!ROW_ID.test(id)) return async () => refuse(wording("button_unknown"));
+    const announce = await this.options.approvals.decide(actor, decision);
+    const attempt = {
+      action: approves ? "approve" : "decline",
+      args: { approval_id: id, reason: reason || null },
+    };
+    return (tx) => audited(tx, actor, attempt, () => announce(tx));
   }
 
   /** For what staff do in the console, where a ticket has more controls than its card has buttons. */

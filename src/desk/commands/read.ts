@@ -16,6 +16,8 @@ import { NOTE_FORM, TICKET_FORMS } from "./ticket-forms.ts";
 /** "Reply to this: …" names nobody, and so stays private talk. */
 const REPLY =
   /^reply(?: (?:to )?(?:ticket )?#?(\d{1,10}))?(?: to (?!this\b|that\b)([^:\n]{1,80}?))? ?:(.*)$/is;
+/** Neither "decline 2 :wave:" nor "decline 2:30" gives a reason. */
+const DECLINE = /^decline #?(\d{1,10})(?::(?!\d)| :(?=\s))(.*)$/is;
 const UP_TO_THE_WORDS = /^.*?reply[^:]*:/is;
 /** As in "*reply:* Hello", or a command that was copied with its backticks. */
 const MARKED_OPENING = /^([*_`]+)([^*_`\n]+)\1/;
@@ -75,6 +77,11 @@ export function readCommand(text: string): Command | null {
       text: wordsToSend(words),
       to: name ? { name } : null,
     };
+  const [, id, why = ""] = DECLINE.exec(withoutOpening(text)) ?? [];
+  if (id) {
+    const reason = wordsToSend(why);
+    return { name: "approval", id, approves: false, ...(reason ? { reason } : { saysMore: true }) };
+  }
   // "41 tag billing" is "tag 41 billing".
   const verbFirst = (words: string): string => withoutOpening(words).replace(NUMBER_FIRST, "$2 $1");
   const note = firstMatch(NOTES, verbFirst(text));

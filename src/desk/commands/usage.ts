@@ -1,3 +1,4 @@
+import type { LeadsDecision } from "../../domain/approvals.ts";
 import { isSlipFor } from "../../domain/slips.ts";
 import { withoutOpening } from "./read.ts";
 
@@ -71,6 +72,12 @@ export function usageOf(verb: string, ticketId: number | null): string {
   return `I couldn't read that as a command, so I've sent and changed nothing. Write ${form}. “help” lists the commands.`;
 }
 
+export function usageOfDecision({ id, approves }: LeadsDecision): string {
+  return approves
+    ? `I can't pass on more words, so I've decided nothing. Write “approve ${id}” alone.`
+    : `I've decided nothing. Write “decline ${id}” alone, or “decline ${id}: your reason”, with the colon. The asker will read the reason.`;
+}
+
 export const HELP = `On a ticket. Under its card, you can leave out the number and the mention.
 • reply 41: your words (the customer gets them)
 • note 41: your words (only staff see them)
@@ -93,6 +100,7 @@ Accounts
 • remember: Acme is self-hosted (only staff see it) · what do you remember about Acme? · my findings
 
 For leads
+• approve 7 · decline 7 · decline 7: your reason (the asker reads it)
 • link this channel to Acme · mode auto, mention, draft or off · mode draft everywhere · pause · resume
 • grant topic 3 · withdraw topic 3
 • correct: the right answer · save answer (your last reply) · gaps · saved answers · delete answer 3

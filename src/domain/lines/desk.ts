@@ -60,6 +60,7 @@ export const DESK_LINES = {
   approval_unknown:
     "A lead has approved your request, but no answer came when I ran it. They will have to check whether it happened.",
   approval_declined: "A lead has declined your request, so nothing has changed.",
+  approval_reason: "The lead wrote: “{reason}”",
   approval_expired: "No lead answered your request in time, so nothing has changed. You can ask again.",
 
   verify_ask: "Send me the email address on your account in a direct message, and I'll mail you a code.",

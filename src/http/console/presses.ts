@@ -33,7 +33,6 @@ const actionRequest = z.discriminatedUnion("action", [
       "hand_back",
       "link_customer",
       "approve",
-      "decline",
       "send_draft",
       "edit_draft",
       "discard_draft",
@@ -41,6 +40,8 @@ const actionRequest = z.discriminatedUnion("action", [
       "withdraw_topic",
     ]),
   }),
+  // Not `text`, which a refusal has always been free to carry, and which nobody reads.
+  common.extend({ action: z.literal("decline"), reason: z.string().default("") }),
   common.extend({ action: z.literal("waiting"), waitingOn: z.enum(["us", "customer", "third_party"]) }),
   common.extend({ action: z.literal("snooze"), minutes: z.int().min(1).max(MINUTES_A_YEAR) }),
 ]);
@@ -69,7 +70,8 @@ async function stepFor(
     case "decline": {
       // With the same id each time, pressing again after a crash finishes an approval as a turn's retry would.
       const turnId = sha256(`${person.id}:${action}:${id}`).toString("hex", 0, 16);
-      return presses.prepare({ ...actor, turnId }, { action, id }, { text: "" });
+      const reason = action === "decline" ? maskSecrets(cleanText(request.reason)).trim() : "";
+      return presses.decideApproval({ ...actor, turnId }, { id, approves: action === "approve", reason });
     }
     default:
       return presses.prepare(actor, { action, id }, { text: maskSecrets(cleanText(text)).trim() });

@@ -87,6 +87,7 @@ async function approvalDecision(
       return { field, from: from === null || status === "approved" ? null : shown(from), to: shown(to) };
     }),
     reason: reasonFor(approval),
+    declineReason: approval.decline_reason,
     expiresAt: approval.expires_at.toISOString(),
     begun: isUnfinished ? (status === "approved" ? "approve" : "decline") : null,
   };

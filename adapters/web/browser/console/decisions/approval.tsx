@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import type { Decision } from "../../../inbox-types.ts";
 import { Table } from "../../parts.tsx";
 import { Time } from "../../ui/time.tsx";
@@ -8,12 +9,15 @@ import { useMe } from "../me.ts";
 interface Props {
   approval: Extract<Decision, { kind: "approval" }>;
   isOpen: boolean;
-  decide(action: "approve" | "decline"): void;
+  decide(action: "approve" | "decline", reason: string): void;
 }
 
 export function ApprovalCard({ approval, isOpen, decide }: Props): VNode {
-  const { title, words, account, changes, reason, expiresAt, begun, outcome } = approval;
+  const { title, words, account, changes, reason, declineReason, expiresAt, begun, outcome } = approval;
   const isLead = useMe().role === "lead";
+  const [typed, setTyped] = useState("");
+  const takesReason = isLead && !outcome && !begun;
+  const why = takesReason ? typed.trim() : "";
   const hasBefore = changes.some(({ from }) => from !== null);
   const rows = changes.map(({ field, from, to }) => {
     const after = <b key="to">{to}</b>;
@@ -23,8 +27,10 @@ export function ApprovalCard({ approval, isOpen, decide }: Props): VNode {
     <button
       type="button"
       class={action === "approve" ? "primary" : ""}
-      disabled={!isOpen || !isLead || (begun !== null && begun !== action)}
-      onClick={() => decide(action)}
+      disabled={
+        !isOpen || !isLead || (begun !== null && begun !== action) || (action === "approve" && why !== "")
+      }
+      onClick={() => decide(action, why)}
     >
       {label}
     </button>
@@ -46,6 +52,18 @@ export function ApprovalCard({ approval, isOpen, decide }: Props): VNode {
         />
       )}
       {reason && <p>{reason}</p>}
+      {declineReason && <p>The reason for declining: “{declineReason}”</p>}
+      {takesReason && (
+        <label class="field">
+          <span>If you decline, you can say why. The asker will read it.</span>
+          <textarea
+            rows={2}
+            readOnly={!isOpen}
+            value={typed}
+            onInput={(event) => setTyped(event.currentTarget.value)}
+          />
+        </label>
+      )}
       <div class="row">
         {button("approve", "Approve")}
         {button("decline", "Decline")}
@@ -53,6 +71,7 @@ export function ApprovalCard({ approval, isOpen, decide }: Props): VNode {
           <span class="quiet small">
             {!isLead && "Only a lead can decide this. "}
             {begun && `You chose to ${begun} this, and were cut short. Press it again to finish. `}
+            {why && "To approve, empty the box. "}
             It expires <Time at={expiresAt} />.
           </span>
         )}

@@ -42,7 +42,14 @@ export function DecisionPane({ id, hrefWith }: PaneProps): VNode | null {
         Asked by {decision.kind === "topic" ? "the bot" : asker}, <Time at={askedAt} />.{" "}
         {conversationId && <a href={`#conversations/${conversationId}`}>Read the conversation</a>}
       </p>
-      {decision.kind === "approval" && <ApprovalCard approval={decision} isOpen={isOpen} decide={decide} />}
+      {decision.kind === "approval" && (
+        <ApprovalCard
+          key={decision.id}
+          approval={decision}
+          isOpen={isOpen}
+          decide={(action, reason) => command.run({ id: decision.id, action, reason })}
+        />
+      )}
       {decision.kind === "draft" && <DraftCard draft={decision} isOpen={isOpen} decide={decide} />}
       {decision.kind === "topic" && <TopicCard topic={decision} isOpen={isOpen} decide={decide} />}
       <Problem text={command.problem} />
