@@ -180,12 +180,14 @@ test("nothing runs on an approval that is only claimed, withdrawn, declined, out
   await world.press("UCUSTOMER", world.lastAnswer(), "Withdraw it");
   expect(await world.rows("select from approvals where status = 'pending'")).toEqual([]);
 
-  await world.press("ULEAD", await waitForLead(), "Decline");
+  await waitForLead();
+  await world.dm("ULEAD", "decline 3: It runs until May.");
   expect(shown(world.lastAnswer())).toMatch(
-    /A lead has declined.*Nothing has been changed.*pass this to a person/s,
+    /A lead has declined.*The lead wrote: “It runs until May.”.*Nothing has been changed.*pass this to a person/s,
   );
 
   const outOfDate = await waitForLead();
+  expect(shown(outOfDate)).toMatch(/declined this before.*It runs until May/);
   world.cards[502].credit = 900;
   await world.press("ULEAD", outOfDate, "Approve");
   expect(shown(world.lastAnswer())).toMatch(/details have changed.*\$900\.00/s);

@@ -6,6 +6,7 @@ import type { Plan } from "../../../src/procedures/progress.ts";
 import { pathAfter, stepAt } from "../../../src/procedures/walk.ts";
 import { isSameChange, makeWrites } from "../../../src/procedures/writes.ts";
 import type { TurnContext } from "../state.ts";
+import { leadsReason } from "./leads-reason.ts";
 import type { ProcedureRunner } from "./runner.ts";
 import type { Run } from "./types.ts";
 
@@ -121,7 +122,7 @@ export async function afterLead(
     runner.waitsOn = { id: run.id, wait };
     return null;
   }
-  runner.lines.push(line(`procedure_${approval.status}`, { title }));
+  runner.lines.push(line(`procedure_${approval.status}`, { title }), ...leadsReason(approval, turn));
   if (approval.status !== "approved") {
     runner.tellWhatWasDone();
     if (approval.status === "expired") await runner.handOff("unanswered", "No lead decided in time.");

@@ -8,6 +8,7 @@ import { notLinked } from "../records/subject.ts";
 import type { State, SupportResponse, TurnContext } from "../state.ts";
 import { askOnceMore } from "./asking.ts";
 import { afterConsent, afterLead } from "./change.ts";
+import { leadsReason } from "./leads-reason.ts";
 import { procedureAct } from "./moves.ts";
 import { ProcedureRunner } from "./runner.ts";
 import type { Move, ProcedureTurn, Run } from "./types.ts";
@@ -172,18 +173,15 @@ function outcomeOf(
 }
 
 /** A request that was approved, or that no lead answered, must not vanish with its progress. */
-async function lost(
-  key: string | undefined,
-  { memory }: State,
-  { tools, line }: TurnContext,
-): Promise<Followed> {
+async function lost(key: string | undefined, { memory }: State, turn: TurnContext): Promise<Followed> {
+  const { tools, line } = turn;
   const approval = key ? await tools.confirmations.approvalUnder(key) : null;
   if (!key || !approval?.awaitsProcedure)
     return { response: { lines: [line("procedure_lost")], offerLabel: "label_person" }, procedure: null };
   const ended = { title: null, question: [], waiting: memory.procedures ?? {} };
   if (approval.status === "declined")
     return {
-      response: { lines: [line("approval_declined")] },
+      response: { lines: [line("approval_declined"), ...leadsReason(approval, turn)] },
       procedure: { ...ended, note: null, approvalEnding: { key, outcome: null } },
     };
 
