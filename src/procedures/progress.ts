@@ -20,11 +20,14 @@ export interface Plan extends Position {
   approval: { reason: string; waitMs: number | null } | null;
 }
 
+/** `refused` is any end of its steps that has changed nothing. */
+export type Ending = "refused" | "stopped" | "declined" | "done";
+
 export type Wait =
   /** `listed` is how many of its options the question shows. */
   | { for: "value"; name: string; question: string; listed: number }
-  /** It has ended with no change, as at a refusal. The very next message may still correct a value. */
-  | { for: "correction" }
+  /** It has ended. The next message may still correct a value, or go on from there. */
+  | { for: "follow-up"; ending: Ending }
   /** `words` are the question as it was shown, with the account. */
   | { for: "consent" | "approval"; plan: Plan; words: string };
 
@@ -41,6 +44,8 @@ export interface Progress {
   /** The message that began it, and its `intent.topic`. */
   request: string;
   topic: string;
+  /** The part of that message which is for this procedure, where it asks for another too. */
+  ownPart?: string | undefined;
   values: Values;
   /** By value, those that were last read, in the order in which they are listed. */
   options: Record<string, ValueOption[]>;

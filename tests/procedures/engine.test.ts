@@ -124,6 +124,7 @@ test("an approval outlasts weeks, a resolve, retention, a new file and a restart
   await world.press("ULEAD", ticketCard, "Resolve");
   await world.say("can I talk to a person please");
   expect(shown(world.lastCard())).toContain("“End a membership” still waits for a lead's approval.");
+  expect(shown(world.slack.postsIn("CTRIAGE").at(-1))).toContain("waits for a lead, as approval 1.");
   await world.press("ULEAD", structuredClone(world.lastCard()), "Resolve");
   await world.say("How do I download an invoice?");
   await world.rows("update confirmations set expires_at = now() - interval '12 days'");

@@ -5,6 +5,7 @@ examples:
   - There's a duplicate payment on my card, please refund it
   - You billed me two times for the same order
   - The same amount has gone out of my account twice
+  - My statement shows two charges, and there should be only one
 who: customer
 
 steps:

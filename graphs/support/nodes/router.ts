@@ -1,5 +1,4 @@
 import { type Act, actOf, findAct, topicOf } from "../../../src/domain/acts.ts";
-import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
 import { MAX_MESSAGE_LENGTH } from "../../../src/domain/message.ts";
 import { isBareQuestion } from "../../../src/domain/questions.ts";
 import { withoutLabels } from "../../../src/domain/quotes.ts";
@@ -10,9 +9,15 @@ import { NO_PROCEDURE } from "../choices.ts";
 import { savedQuestionsIn } from "../help/saved.ts";
 import { aboutAsker, lastAnswerIn, type Usable, usableIn } from "../memory.ts";
 import { askedAboveOffer } from "../model/questions.ts";
-import { moveOn, moveToOption, moveToPerson } from "../procedures/moves.ts";
-import { routeResume, withMove, withProcedureAskedFor, withProcedureChosen } from "../procedures/routing.ts";
-import type { Run } from "../procedures/types.ts";
+import { moveToOption } from "../procedures/moves.ts";
+import {
+  type Awaited,
+  routeFollowUp,
+  routeRequest,
+  routeResume,
+  withMove,
+  withProcedureChosen,
+} from "../procedures/routing.ts";
 import { runsOf } from "../procedures/waiting.ts";
 import { askAbout } from "../questions.ts";
 import { withRecall } from "../recall/route.ts";
@@ -21,12 +26,6 @@ import { verdictOn } from "../understand/answers.ts";
 import { hedges, readConsent } from "../understand/consent.ts";
 import { isPlain } from "../understand/plain.ts";
 import { type Reading, skim, understand } from "../understand/read.ts";
-
-/** What waits for the writer. */
-interface Awaited {
-  pending: PendingConfirmation[];
-  runs: Run[];
-}
 
 function settled(decision: string, ...lines: ReplyPart[]): Routing {
   return { decision, lines };
@@ -92,35 +91,27 @@ async function routeWords(
   turn: TurnContext,
 ): Promise<Routing> {
   const { tools, classifier, line } = turn;
-  const readPart = (part: string): ReturnType<typeof readRequest> => readRequest(part, usable, turn);
+  let whole: ReturnType<typeof readRequest> | undefined;
+  const readPart = (part: string): ReturnType<typeof readRequest> => {
+    if (part !== text) return readRequest(part, usable, turn);
+    whole ??= readRequest(text, usable, turn);
+    return whole;
+  };
   // A correction comes first, since "no, the other one" is more than a no.
-  const read = runs.length > 0 ? await readPart(text) : null;
-  const answersOther = pending.some(
-    ({ isJustAsked, procedure, kind }) => isJustAsked && !procedure && kind !== "choice",
-  );
-  const move = read && !(answersOther && readConsent(text)) ? moveOn(runs, text, read, turn) : null;
-  if (read && move) {
-    // "I was also charged twice for the sensor" takes nothing back.
-    const anew = move.does === "ask to withdraw" ? await withProcedureAskedFor(read, readPart, turn) : null;
-    return anew?.move?.does === "start" ? anew : withMove(read, move, turn);
-  }
+  const followUp = await routeFollowUp(text, { pending, runs }, usable.history, readPart, turn);
+  if (followUp) return followUp;
 
   const waiting = pending.filter(
     ({ kind }) => kind !== "question" && !(kind === "offer" && askedAboveOffer(turn)),
   );
   const lastAnswer = whatWasAsked(waiting, usable.history, turn);
   const verdict = verdictOn(waiting, text, { classifier, lastAnswer });
-  if (!verdict) {
-    const request = read ?? (await readPart(text));
-    const routing = await withProcedureAskedFor(request, readPart, turn);
-    const toPerson = routing.move ? null : moveToPerson(runs, request);
-    return toPerson ? withMove(request, toPerson, turn) : routing;
-  }
+  if (!verdict) return routeRequest(await readPart(text), runs, readPart, turn);
   const { does, about, rest } = verdict;
   if (does === "ask again") {
     // Words that are no yes at all may be a correction, which a model can read.
     const run = runs.find(({ id }) => about.length === 1 && id === about[0]?.id);
-    if (read && run && !readConsent(text)) return withMove(read, { does: "miss", run }, turn);
+    if (run && !readConsent(text)) return withMove(await readPart(text), { does: "miss", run }, turn);
     tools.showAgain(about);
     return settled(
       "no clear answer",
@@ -129,7 +120,7 @@ async function routeWords(
     );
   }
   const answers = about.map(({ id }) => ({ id, agrees: does === "confirm" }));
-  const then = rest ? await readRequest(rest, usable, turn) : null;
+  const then = rest ? await readPart(rest) : null;
   const answer = actOf({ type: "answer", intent: "small_talk", topic: "settled", words: text });
   // What follows an answer to an offer is often only more of it, as in "yes, someone should look at this".
   const acceptsOffer = does === "confirm" && about[0]?.kind !== "change";
@@ -140,7 +131,12 @@ async function routeWords(
     return !["chatter", "answer", "solved", "rate"].includes(type);
   };
   const more = then?.isSure ? (then.acts ?? []).filter(isApart) : [];
-  return { ...(more.length > 0 && then), acts: [answer, ...more], answers, decision: `${does} in words` };
+  return {
+    ...(more.length > 0 && then),
+    acts: [answer, ...more],
+    answers,
+    decision: `${does} in words`,
+  };
 }
 
 async function routeMessage(usable: Usable, awaited: Awaited, turn: TurnContext): Promise<Routing> {

@@ -10,8 +10,9 @@ import { ticketFor } from "../acts/filing.ts";
 import { topicsOfTurn } from "../answer-topics.ts";
 import { FEEDBACK, NO_PROCEDURE, offerChoice } from "../choices.ts";
 import { handoffFor, isTicketWrite } from "../escalation.ts";
-import { type AboutPerson, aboutAsker, type Matter, remember } from "../memory.ts";
+import { type AboutPerson, aboutAsker, type Matter, type Memory, remember } from "../memory.ts";
 import { reminderOf } from "../procedures/asking.ts";
+import { keptInMind } from "../procedures/waiting.ts";
 import { askAbout } from "../questions.ts";
 import { memorableIn } from "../recall/memorable.ts";
 import { openedTickets, receiptsFor } from "../receipts.ts";
@@ -215,10 +216,20 @@ function showsNothing(state: State): boolean {
   return onlyRaises && findings.records.length + findings.lines.length + response.explanation.length === 0;
 }
 
+function withProcedures({ memory, procedure, route }: State, { transcript }: TurnContext): Memory {
+  if (procedure) return { ...memory, procedures: procedure.waiting };
+  const isCourtesy =
+    route.acts.length > 0 &&
+    route.answers.length === 0 &&
+    route.acts.every(({ type }) => type === "chatter" || type === "answer");
+  if (!isCourtesy || !memory.procedures) return memory;
+  return { ...memory, procedures: keptInMind(memory.procedures, route.runs, transcript.turnPosition) };
+}
+
 /** Puts one reply together, decides who may read it, and leaves what the next turn needs in the memory. */
 export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) => {
   const { findings, response, report, procedure } = state;
-  const memory = procedure ? { ...state.memory, procedures: procedure.waiting } : state.memory;
+  const memory = withProcedures(state, turn);
   const { input, tools, character } = turn;
   const { caller, content } = input;
 

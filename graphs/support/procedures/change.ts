@@ -126,6 +126,7 @@ export async function afterLead(
     runner.tellWhatWasDone();
     if (approval.status === "expired") await runner.handOff("unanswered", "No lead decided in time.");
     else runner.offerLabel = "label_person";
+    if (approval.status === "declined") runner.end("declined");
     return { key, outcome: null };
   }
   if (customerId !== input.caller.person.customerId) {

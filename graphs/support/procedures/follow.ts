@@ -1,56 +1,24 @@
 import { type ApprovalEnding, confirmationKey, requestOfApproval } from "../../../src/domain/approvals.ts";
-import type { Procedure, Values } from "../../../src/domain/procedures.ts";
-import { truncate } from "../../../src/domain/text.ts";
 import type { Progress } from "../../../src/procedures/progress.ts";
 import { procedureOptions, withdrawalOptions } from "../choices.ts";
 import type { Findings } from "../findings.ts";
 import { notLinked } from "../records/subject.ts";
 import type { State, SupportResponse, TurnContext } from "../state.ts";
+import { offerToUndo, repeatEnding } from "./afterwards.ts";
 import { askOnceMore } from "./asking.ts";
 import { afterConsent, afterLead } from "./change.ts";
 import { procedureAct } from "./moves.ts";
 import { ProcedureRunner } from "./runner.ts";
+import { start } from "./start.ts";
 import type { Move, ProcedureTurn, Run } from "./types.ts";
-import { procedureOf, withoutLapsed } from "./waiting.ts";
+import { procedureOf, release, withoutLapsed } from "./waiting.ts";
 
 // Carries out a move. Corrections, stopping and asking for a person are written here once, for every procedure.
-
-const REQUEST_LENGTH = 4000;
 
 export interface Followed {
   response: Partial<SupportResponse>;
   findings?: Partial<Findings>;
   procedure: ProcedureTurn | null;
-}
-
-function begin(procedure: Procedure, values: Values, topic: string, { input }: TurnContext): Progress {
-  const { id, name, role, customerId } = input.caller.person;
-  return {
-    procedure: procedure.name,
-    title: procedure.title,
-    version: procedure.version,
-    asker: id,
-    customerId,
-    request: truncate(input.content.text, REQUEST_LENGTH),
-    topic,
-    values,
-    options: {},
-    shortlists: {},
-    start: { path: [0], scope: { asker: { name, role, customer_id: customerId } } },
-    done: [],
-    said: [],
-    sources: [],
-    misses: 0,
-  };
-}
-
-/** Ends a run's question, so that an old button cannot go on with it. */
-async function release(
-  { id, question }: Run,
-  how: "replaced" | "cancelled",
-  { tools }: TurnContext,
-): Promise<void> {
-  if (question) await tools.confirmations.decide({ id, agrees: false, isReplaced: how === "replaced" });
 }
 
 async function repeatQuestion(
@@ -60,6 +28,7 @@ async function repeatQuestion(
   turn: TurnContext,
 ): Promise<void> {
   const { wait, title } = run.progress;
+  if (wait.for === "follow-up") return repeatEnding(wait.ending, runner, turn);
   if (wait.for === "approval") runner.lines.push(turn.line("procedure_awaits_lead", { title }));
   if (wait.for === "value" && miss) {
     if (!(await runner.mayAskAgain(wait.name))) return void (await release(run, "cancelled", turn));
@@ -90,16 +59,24 @@ async function stop(run: Run, runner: ProcedureRunner, turn: TurnContext): Promi
   runner.lines.push(turn.line(isWithLead ? "procedure_withdrawn" : "procedure_stopped"));
   runner.tellWhatWasDone();
   // The right value often comes only after a "no".
-  runner.awaitCorrection();
+  runner.end("stopped");
   return isWithLead
     ? { key: confirmationKey(run.id), outcome: "Withdrawn by its asker. Nothing was done." }
     : null;
 }
 
-async function handOver(run: Run, runner: ProcedureRunner, turn: TurnContext): Promise<void> {
+async function handOver(
+  run: Run,
+  isAskedFor: boolean,
+  runner: ProcedureRunner,
+  turn: TurnContext,
+): Promise<void> {
   await release(run, "cancelled", turn);
+  if (!isAskedFor) runner.lines.push(turn.line("procedure_not_listed"));
   runner.tellWhatWasDone();
-  await runner.handOff("asked", "They asked for a person.");
+  runner.quotesMessage = true;
+  if (isAskedFor) await runner.handOff("asked", "They asked for a person.");
+  else await runner.handOff("judgement", "What they mean was not among its options.");
 }
 
 async function carryOn(
@@ -141,7 +118,11 @@ async function carryOn(
       await afterConsent(run, runner, turn);
       return null;
     case "hand over":
-      await handOver(run, runner, turn);
+    case "reject options":
+      await handOver(run, move.does === "hand over", runner, turn);
+      return null;
+    case "undo":
+      offerToUndo(runner, turn);
       return null;
     case "chase":
     case "miss":
@@ -195,15 +176,6 @@ async function lost(
   };
 }
 
-/** The new request may be meant in place of one that a lead has, which must then not run as well. */
-function mentionEarlier(earlier: Run, runner: ProcedureRunner, { line, tools }: TurnContext): void {
-  const { wait, sources } = earlier.progress;
-  if (wait.for !== "approval" || !runner.waitsOn) return;
-  for (const tool of sources) tools.forProcedure.noteUsedAgain(tool);
-  runner.lines.push(line("procedure_earlier_waits", { question: wait.plan.question }));
-  runner.choice = withdrawalOptions(earlier.id).slice(0, 1);
-}
-
 export async function followProcedure(move: Move, state: State, turn: TurnContext): Promise<Followed> {
   const { line } = turn;
   if (move.does === "lost") return lost(move.approvalKey, state, turn);
@@ -213,20 +185,8 @@ export async function followProcedure(move: Move, state: State, turn: TurnContex
     return outcomeOf(runner, [move.run], await carryOn(move, runner, turn), state, turn);
   }
   if (move.does === "start") {
-    // One question at a time waits for an asker, or their answer could be meant for either.
-    const asking = state.route.runs.filter(({ progress }) => progress.wait.for !== "approval");
-    for (const run of asking) await release(run, "replaced", turn);
-    const runner = new ProcedureRunner(
-      move.procedure,
-      begin(move.procedure, move.values, move.topic, turn),
-      turn,
-    );
-    await runner.goOn();
-    const earlier = state.route.runs.findLast(
-      ({ progress }) => progress.procedure === move.procedure.name && progress.wait.for === "approval",
-    );
-    if (earlier) mentionEarlier(earlier, runner, turn);
-    return outcomeOf(runner, asking, null, state, turn);
+    const { runner, replaced } = await start(move, state.route.runs, turn);
+    return outcomeOf(runner, replaced, null, state, turn);
   }
   if (move.does === "ask to link") return { response: {}, findings: notLinked(turn), procedure: null };
   const lines = [line("procedure_suggested", { title: move.procedure.title })];

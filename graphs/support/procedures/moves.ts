@@ -3,15 +3,20 @@ import type { ConfirmationAnswer } from "../../../src/domain/confirmations.ts";
 import { INTENTS } from "../../../src/domain/intent.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import { mayRun, type Procedure } from "../../../src/domain/procedures.ts";
+import { STRANGER } from "../memory.ts";
 import type { TurnContext } from "../state.ts";
 import { readConsent } from "../understand/consent.ts";
 import { isUnmistakable } from "../understand/plain.ts";
+import { askedBeside, type Beside } from "../understand/procedures/beside.ts";
 import { candidatesIn } from "../understand/procedures/candidates.ts";
-import { replyTo } from "../understand/procedures/reply.ts";
+import { isFreeText } from "../understand/procedures/free-text.ts";
+import { pointsBack } from "../understand/procedures/pointing.ts";
+import { openingAnswer, replyTo } from "../understand/procedures/reply.ts";
 import { procedureAskedFor } from "../understand/procedures/request.ts";
 import type { ProcedureReply } from "../understand/procedures/types.ts";
 import { readValues } from "../understand/procedures/values.ts";
-import type { Reading } from "../understand/read.ts";
+import { type Reading, skim } from "../understand/read.ts";
+import { moveAfterEnd } from "./afterwards.ts";
 import type { Move, Run } from "./types.ts";
 import { procedureOf, wantedBy } from "./waiting.ts";
 
@@ -37,9 +42,27 @@ export function startOf(procedure: Procedure, reading: Reading): Move & { does: 
   return { does: "start", procedure, values, topic: topicOfRequest(reading) };
 }
 
+export function skimmed(text: string, { input, classifier }: TurnContext): Reading {
+  return skim({ text }, { ...input.desk, about: STRANGER }, classifier);
+}
+
+/** What a text asks for beside this procedure. */
+export function beside(procedure: Procedure, text: string, turn: TurnContext): Beside {
+  const others = turn.procedures.all.filter(
+    (one) => one !== procedure && mayRun(one, turn.input.caller.person),
+  );
+  return askedBeside(procedure, text, others, turn.classifier, (part) => skimmed(part, turn));
+}
+
 /** These need a person, whatever else the message asks for. */
 function outranksProcedures({ acts, isSure }: Reading): boolean {
   return isSure && acts.some(({ topic }) => topic === "outage" || topic === "security");
+}
+
+function needsPerson(reading: Reading): boolean {
+  return (
+    outranksProcedures(reading) || (reading.isSure && findAct(reading.acts, "want_person") !== undefined)
+  );
 }
 
 /** Null when it asks for none. */
@@ -64,10 +87,22 @@ export async function moveToStart(reading: Reading, turn: TurnContext): Promise<
   return model.isAvailable || cannotWait ? null : { does: "suggest", procedure };
 }
 
+/** For "just cancel it", where the asker's message `before` has said what "it" is. */
+export function moveToStartOnIt(text: string, before: string, turn: TurnContext): Move | null {
+  const procedure = turn.procedures.all.find(
+    (one) => mayRun(one, turn.input.caller.person) && pointsBack(one, text, before, turn.classifier),
+  );
+  if (!procedure) return null;
+  const request = `${before}\n${text}`;
+  const reading = skimmed(request, turn);
+  return needsPerson(reading) ? null : { ...startOf(procedure, reading), request };
+}
+
 /** A misread word must not undo what the asker has agreed to, so a stop or a correction is only put to them. */
-function moveWhileWithLead(run: Run, { does }: ProcedureReply, text: string): Move | null {
+function moveWhileWithLead(run: Run, { does }: ProcedureReply, text: string, { acts }: Reading): Move | null {
   if (does === "chase" || does === "miss") return { does: "chase", run };
   if (does !== "nothing") return { does: "ask to withdraw", run };
+  if (run.isJustAsked && findAct(acts, "solved")?.ticketId === null) return { does: "ask to withdraw", run };
   // Right after "I've asked a lead", no question is left for a yes or a no to answer.
   const consent = run.isJustAsked ? readConsent(text) : null;
   if (!consent || consent.rest) return null;
@@ -82,12 +117,18 @@ function moveIn(run: Run, text: string, reading: Reading, turn: TurnContext): Mo
   if (!procedure || progress.customerId !== turn.input.caller.person.customerId) return null;
   const wanted = wantedBy(procedure, progress);
   const asked = wanted.find(({ spec }) => wait.for === "value" && spec.name === wait.name);
-  const waitsFor = wait.for === "correction" ? "consent" : wait.for;
+  const waitsFor = wait.for === "follow-up" ? "consent" : wait.for;
   const waiting = { procedure, waitsFor, asked: asked?.spec.name ?? null, wanted, isJustAsked };
   const reply = replyTo(waiting, text, reading, turn.classifier);
-  if (wait.for === "correction")
-    return reply.does === "give" || reply.does === "take back" ? { ...reply, run } : null;
-  if (wait.for === "approval") return moveWhileWithLead(run, reply, text);
+  // "Now cancel the display" names an option of the refund, and is no answer to it.
+  const mayAnswer = ["give", "take back", "miss"].includes(reply.does) && !(asked && isFreeText(asked));
+  const [other] = mayAnswer ? beside(procedure, text, turn).procedures : [];
+  // Whoever has begun with a yes must hear that it was not taken.
+  if (other && wait.for === "consent" && openingAnswer(text) === "yes") return { does: "miss", run };
+  if (other) return { does: "suggest", procedure: other };
+  if (wait.for === "follow-up")
+    return needsPerson(reading) ? null : moveAfterEnd(run, wait.ending, waiting, text, reply);
+  if (wait.for === "approval") return moveWhileWithLead(run, reply, text, reading);
   const among = asked && reply.does === "miss" ? candidatesIn(text, asked, true) : [];
   const isNarrower = wait.for === "value" && among.length > 1 && among.length < wait.listed;
   if (isNarrower) return { does: "narrow", run, name: wait.name, among };

@@ -1,12 +1,12 @@
 import { confirmationKey } from "../../../src/domain/approvals.ts";
-import { mayRun, type Procedure } from "../../../src/domain/procedures.ts";
+import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
+import { mayRun } from "../../../src/domain/procedures.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
-import type { Reply } from "../../../src/domain/reply.ts";
-import { STRANGER } from "../memory.ts";
+import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
 import type { Routing, TurnContext } from "../state.ts";
-import { askedBeside } from "../understand/procedures/beside.ts";
-import { type Reading, skim } from "../understand/read.ts";
-import { moveToStart, startOf } from "./moves.ts";
+import { readConsent } from "../understand/consent.ts";
+import type { Reading } from "../understand/read.ts";
+import { beside, moveOn, moveToPerson, moveToStart, moveToStartOnIt, skimmed, startOf } from "./moves.ts";
 import type { Move, Run } from "./types.ts";
 
 // The router's part in procedures.
@@ -19,26 +19,24 @@ export function withMove(read: Read, move: Move, { model }: TurnContext): Routin
   return { ...read, acts: [], move, isForModel, isUrgent: false, decision: `procedure: ${move.does}` };
 }
 
-function skimmed(text: string, { input, classifier }: TurnContext): Reading {
-  return skim({ text }, { ...input.desk, about: STRANGER }, classifier);
-}
-
 /** One procedure runs at a time, so the asker is told of any other. `rest` has the words of their other requests. */
-function besideStart(started: Procedure, read: Read, turn: TurnContext): { lines: Reply; rest: string } {
-  const others = turn.procedures.all.filter(
-    (one) => one !== started && mayRun(one, turn.input.caller.person),
-  );
-  const { procedures, rest } = askedBeside(started, read.request, others, turn.classifier, (text) =>
-    skimmed(text, turn),
-  );
-  return { lines: procedures.map(({ title }) => turn.line("procedure_one_at_a_time", { title })), rest };
+function besideStart(
+  move: Move & { does: "start" },
+  read: Read,
+  turn: TurnContext,
+): { routing: Routing; rest: string } {
+  const { procedures, rest, ownPart } = beside(move.procedure, read.request, turn);
+  const lines = procedures.map(({ title }) => turn.line("procedure_one_at_a_time", { title }));
+  const own =
+    procedures.length > 0 ? { ...startOf(move.procedure, { ...read, request: ownPart }), ownPart } : move;
+  return { routing: { ...withMove(read, own, turn), lines }, rest };
 }
 
 function actsOf({ acts, details, isSure }: Reading): Partial<Routing> {
   return { acts, details, isSure };
 }
 
-export async function withProcedureAskedFor(
+async function withProcedureAskedFor(
   read: Read,
   readPart: (text: string) => Promise<Read>,
   turn: TurnContext,
@@ -53,8 +51,55 @@ export async function withProcedureAskedFor(
   if (move.does === "suggest" && requests.every(({ type }) => type === "ask"))
     return { ...routing, acts: requests };
   if (move.does !== "start") return routing;
-  const { lines, rest } = besideStart(move.procedure, read, turn);
-  return { ...routing, ...(rest && actsOf(await readPart(rest))), lines, isForModel: turn.model.isAvailable };
+  const { routing: started, rest } = besideStart(move, read, turn);
+  return { ...started, ...(rest && actsOf(await readPart(rest))), isForModel: turn.model.isAvailable };
+}
+
+/** What waits for the writer. */
+export interface Awaited {
+  pending: PendingConfirmation[];
+  runs: Run[];
+}
+
+/** For words that go on from what was said before, and are more than a yes or a no. Null for any others. */
+export async function routeFollowUp(
+  text: string,
+  { pending, runs }: Awaited,
+  history: TranscriptEntry[],
+  readPart: (text: string) => Promise<Read>,
+  turn: TurnContext,
+): Promise<Routing | null> {
+  const justAsked = pending.filter(({ isJustAsked }) => isJustAsked);
+  const answersOther = justAsked.some(({ procedure, kind }) => !procedure && kind !== "choice");
+  const mayBeForRun = runs.length > 0 && !(answersOther && readConsent(text));
+  const onRun = mayBeForRun ? moveOn(runs, text, await readPart(text), turn) : null;
+  // Beside a change or a procedure, "it" is that.
+  const isFree =
+    !runs.some(({ isJustAsked }) => isJustAsked) && !justAsked.some(({ kind }) => kind === "change");
+  const before = history.findLast(({ kind }) => kind === "message");
+  const mayPointBack = isFree && before?.sender === turn.input.caller.person.id;
+  const move = onRun ?? (mayPointBack ? moveToStartOnIt(text, before.text, turn) : null);
+  if (!move) return null;
+  const read = await readPart(text);
+  // A plain request, such as "I was also charged twice for the sensor", takes nothing back and needs no offer.
+  const mayBeNew = move.does === "ask to withdraw" || move.does === "suggest";
+  const anew = mayBeNew ? await withProcedureAskedFor(read, readPart, turn) : null;
+  return anew?.move?.does === "start" ? anew : withMove(read, move, turn);
+}
+
+/** For words that answer nothing. They may ask for a procedure, or for a person in the middle of one. */
+export async function routeRequest(
+  read: Read,
+  runs: Run[],
+  readPart: (text: string) => Promise<Read>,
+  turn: TurnContext,
+): Promise<Routing> {
+  const routing = await withProcedureAskedFor(read, readPart, turn);
+  if (routing.move) return routing;
+  const toPerson = moveToPerson(runs, read);
+  if (toPerson) return withMove(read, toPerson, turn);
+  // A choice of what the message may mean would take the place of the procedure's question.
+  return runs.some(({ question }) => question?.isJustAsked) ? { ...routing, mayMean: null } : routing;
 }
 
 export function withProcedureChosen(read: Read, name: string, turn: TurnContext): Routing {
@@ -62,12 +107,8 @@ export function withProcedureChosen(read: Read, name: string, turn: TurnContext)
     (one) => one.name === name && mayRun(one, turn.input.caller.person),
   );
   if (!procedure) return withMove(read, { does: "lost" }, turn);
-  const { lines, rest } = besideStart(procedure, read, turn);
-  return {
-    ...withMove(read, startOf(procedure, read), turn),
-    ...(rest && actsOf(skimmed(rest, turn))),
-    lines,
-  };
+  const { routing, rest } = besideStart(startOf(procedure, read), read, turn);
+  return { ...routing, ...(rest && actsOf(skimmed(rest, turn))) };
 }
 
 /** `key` is that of the approval which has ended. */

@@ -1,7 +1,7 @@
 import { mayRun, type Procedure } from "../../../src/domain/procedures.ts";
 import { type Reply, say } from "../../../src/domain/reply.ts";
 import type { HandoffReason } from "../../../src/domain/turn.ts";
-import type { Plan, Progress, Wait } from "../../../src/procedures/progress.ts";
+import type { Ending, Plan, Progress, Wait } from "../../../src/procedures/progress.ts";
 import { type Halt, type Question, walk } from "../../../src/procedures/walk.ts";
 import { changeInWords } from "../../../src/tools/change-words.ts";
 import { askAbout } from "../questions.ts";
@@ -24,6 +24,9 @@ export class ProcedureRunner {
   note: string | null = null;
   /** Of the approval that it resumes from, which is closed only at the commit. */
   ownApprovalKey: string | null = null;
+
+  /** A ticket needs this message as well as the request. */
+  quotesMessage = false;
 
   readonly progress: Progress;
   /** Undefined when its file has been removed. */
@@ -61,7 +64,12 @@ export class ProcedureRunner {
       progress,
       tools: turn.tools.forProcedure,
       candidates: (spec, options) =>
-        candidatesIn(progress.request, { spec, options, current: null }, false, wantedBy(procedure, null)),
+        candidatesIn(
+          progress.ownPart ?? progress.request,
+          { spec, options, current: null },
+          false,
+          wantedBy(procedure, null),
+        ),
     });
     this.lines.push(...lines.map(say));
     return halt;
@@ -82,13 +90,16 @@ export class ProcedureRunner {
       case "failure":
         return this.fail(halt.reason);
       case "end":
-        return this.awaitCorrection();
+        return this.end("refused");
     }
   }
 
-  awaitCorrection(): void {
-    if (this.progress.done.length === 0)
-      this.waitsOn = { id: this.turn.input.turn.id, wait: { for: "correction" } };
+  /** Keeps it for the next message. Once anything has been written it counts as done, and can only begin anew. */
+  end(how: Ending): void {
+    const { progress, turn } = this;
+    const ending = progress.done.length > 0 ? "done" : how;
+    progress.start = { path: [0], scope: { asker: progress.start.scope.asker } };
+    this.waitsOn = { id: turn.input.turn.id, wait: { for: "follow-up", ending } };
   }
 
   async goOn(): Promise<void> {
@@ -100,6 +111,7 @@ export class ProcedureRunner {
     if (++this.progress.misses < MOST_MISSES) return true;
     const label = this.labelOf(name);
     this.lines.push(this.turn.line("procedure_gave_up", { label }));
+    this.quotesMessage = true;
     await this.handOff("judgement", `It could not get the ${label}.`);
     return false;
   }
@@ -128,7 +140,7 @@ export class ProcedureRunner {
     const { title, request, topic, values, done } = this.progress;
     const { text } = input.content;
     const isAboutMoney = topic.startsWith("billing_dispute.");
-    const issue = reason === "asked" && text ? `${request}\n${text}` : request;
+    const issue = this.quotesMessage && text ? `${request}\n${text}` : request;
     const priority = isAboutMoney || isInDoubt ? "high" : "medium";
     const filed = await tools.call<{ data?: { id: number } }>("create_ticket", { issue, topic, priority });
     this.handoff = { reason, request: issue, ticketId: (filed.success && filed.data?.id) || null };

@@ -28,7 +28,8 @@ export interface Run {
 
 /** What a message does about a procedure. */
 export type Move =
-  | { does: "start"; procedure: Procedure; values: Values; topic: string }
+  /** `request` is set when it began in an earlier message. */
+  | { does: "start"; procedure: Procedure; values: Values; topic: string; request?: string; ownPart?: string }
   /** The asker is asked whether they mean it, or is told that it needs a linked account. */
   | { does: "suggest" | "ask to link"; procedure: Procedure }
   | { does: "give"; run: Run; values: Values }
@@ -36,6 +37,8 @@ export type Move =
   /** The answer fits several options. */
   | { does: "narrow"; run: Run; name: string; among: Value[] }
   | { does: "miss"; run: Run; wantsSeveral?: boolean }
+  /** The asker means none of the options, or wants back what was changed. Both need a person. */
+  | { does: "reject options" | "undo"; run: Run }
   /** `resume` follows a lead's decision, or the end of their time. */
   | { does: "agree" | "stop" | "chase" | "hand over" | "resume" | "ask to withdraw"; run: Run }
   /** It answers a question, or ends an approval, whose progress is gone. */

@@ -47,8 +47,8 @@ export async function runsOf(
   const unasked = Object.entries(memory.procedures ?? {}).flatMap(([id, progress]) => {
     const isJustAsked = messages.filter(({ position }) => position >= progress.position).length <= 1;
     const isWithLead = progress.wait.for === "approval" && progress.asker === turn.input.caller.person.id;
-    const mayBeCorrected = progress.wait.for === "correction" && isJustAsked && isTheirs(progress, turn);
-    return isWithLead || mayBeCorrected ? { id, progress, question: null, isJustAsked } : [];
+    const hasJustEnded = progress.wait.for === "follow-up" && isJustAsked && isTheirs(progress, turn);
+    return isWithLead || hasJustEnded ? { id, progress, question: null, isJustAsked } : [];
   });
   const over = await Promise.all(unasked.map((run) => isOver(run, turn)));
   return [...unasked.filter((_, at) => !over[at]), ...asking.flat()].sort((a, b) =>
@@ -57,7 +57,25 @@ export async function runsOf(
 }
 
 export function isUnderWay({ progress }: Run): boolean {
-  return progress.wait.for !== "correction";
+  return progress.wait.for !== "follow-up";
+}
+
+/** Ends a run's question, so that an old button cannot go on with it. */
+export async function release(
+  { id, question }: Run,
+  how: "replaced" | "cancelled",
+  { tools }: TurnContext,
+): Promise<void> {
+  if (question) await tools.confirmations.decide({ id, agrees: false, isReplaced: how === "replaced" });
+}
+
+/** A "thanks" changes no subject, so what was spoken of before it is still the last thing. */
+export function keptInMind(waiting: WaitingProcedures, runs: Run[], position: number): WaitingProcedures {
+  const kept = runs.filter(({ isJustAsked, question }) => isJustAsked && !question);
+  return {
+    ...waiting,
+    ...Object.fromEntries(kept.map(({ id, progress }) => [id, { ...progress, position }])),
+  };
 }
 
 export function procedureOf({ progress }: Run, { procedures }: TurnContext): Procedure | undefined {

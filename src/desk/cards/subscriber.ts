@@ -1,9 +1,11 @@
 import type { Address } from "../../domain/people.ts";
+import { say } from "../../domain/reply.ts";
 import type { Log } from "../../infra/log.ts";
 import type { Sql, Transaction } from "../../infra/postgres/database.ts";
 import type { Outbox } from "../../messaging/outbox/outbox.ts";
 import { alertIfNoneCanBeMentioned } from "../../messaging/outbox/staff-posts.ts";
 import { setTimer } from "../../messaging/timers.ts";
+import { approvalsAwaitedBy } from "../../pending/waiting-approvals.ts";
 import { awayAmong } from "../../people/colleagues.ts";
 import { isSameTime } from "../../tickets/clocks.ts";
 import type {
@@ -64,6 +66,22 @@ async function withStandIns(sql: Sql, { owner }: TicketState, { leads }: Card, p
   return isAway
     ? { ...ping, people: [...ping.people, ...leads], text: `(${owner.name} is away.) ${ping.text}` }
     : ping;
+}
+
+/** What an asker writes may take back a request that a lead is about to approve. */
+async function noteApprovals(
+  tx: Transaction,
+  board: CardBoard,
+  ticket: TicketState,
+  card: Card,
+): Promise<void> {
+  const askers = ticket.participants.map(({ person }) => person.id);
+  const lines = (await approvalsAwaitedBy(tx, askers)).map(({ id, askerName }) =>
+    say(
+      `${askerName} also has a request that waits for a lead, as approval ${id}. Check that it is still wanted.`,
+    ),
+  );
+  if (lines.length > 0) await board.note(tx, ticket, card, lines);
 }
 
 export interface CardSubscriberOptions {
@@ -127,6 +145,7 @@ export function cardSubscriber({
         if (ping) await board.ping(tx, ticket, card, await withStandIns(tx, ticket, card, ping));
       }
     }
+    if (isNewPost || findEvent(update, "asker_wrote")) await noteApprovals(tx, board, ticket, card);
     const call = staffing.isForOnCall(ticket) && onCallPing(update, card, await staffing.onCall(tx));
     if (call) await board.ping(tx, ticket, card, call);
     if (!isNewPost && needsRewrite(update)) await board.show(tx, ticket, card);

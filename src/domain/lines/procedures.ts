@@ -4,6 +4,10 @@ export const PROCEDURE_LINES = {
   procedure_one_at_a_time: "I do one thing at a time, so I haven't begun “{title}”. Ask me again after this.",
   procedure_missed: "I didn't catch the {label} in that.",
   procedure_pick_one: "I can do one at a time. Pick the first, and then ask me again for the next.",
+  procedure_also_named:
+    "You also named “{value}”. I do one at a time, so tell me after this if you want that too.",
+  procedure_not_listed: "Those are all that I can find, so a person should take it from here.",
+  procedure_cannot_undo: "I can't undo what was done: {receipts}",
   procedure_no_such: "“{value}” is not one that I can find.",
   procedure_no_options: "I found no {label} that this could apply to.",
   procedure_more_options: "There are {count} more. Tell me which, if it isn't listed.",

@@ -4,6 +4,11 @@
 
 # It gives a value, or puts one right.
 gives:
+  - the printer, $120
+  - the blue chair, $45
+  - the phone charger, the $19 one
+  - the card scanner for $60
+  - the door lock, 75 dollars
   - xyz
   - xyz please
   - xyz thanks
@@ -285,6 +290,51 @@ all:
   - I need all of those zapped
   - do them both
 
+# What it means is not among the options.
+none:
+  - neither
+  - neither one
+  - neither!
+  - neither, sorry
+  - neither actually
+  - neither, it's the printer
+  - neither, I mean the blue chair
+  - neither is right
+  - none, it's for the phone charger
+  - neither of them
+  - neither of those
+  - neither of these widget
+  - it's neither
+  - no, neither
+  - neither, it's something else
+  - neither of those, it was for the printer
+  - none
+  - none of them
+  - none of these
+  - none of those
+  - none of the above
+  - it's none of these
+  - none of those are right
+  - none of these is the widget I mean
+  - nope, none of them
+  - not any of those
+  - not either of them
+  - not those
+  - not these ones
+  - it's not one of those
+  - it isn't any of them
+  - it's not listed
+  - it's not in the list
+  - mine isn't on the list
+  - my widget isn't there
+  - I don't see it there
+  - I can't see mine in that list
+  - the one I mean is missing
+  - the widget I want isn't shown
+  - those are all wrong
+  - those aren't the ones
+  - both are wrong
+
 # It says that a value is wrong.
 wrong:
   - wrong one
@@ -551,6 +601,10 @@ stop:
   - already done it on the website
   - it's been taken care of
   - problem solved
+  - the bank has already sorted it out
+  - my card company reversed it, so no need
+  - the money has come back by itself
+  - it was only pending and has dropped off
   - sorry, wrong chat
   - that was meant for someone else
   - I was only asking

@@ -3,6 +3,16 @@
 
 # It wants the thing done, or tells of the trouble that the procedure is for.
 asks:
+  - ok now zap the widget
+  - now zap the printer
+  - right, now zap my widget
+  - ok next zap the chair
+  - want to zap the widget
+  - want to zap the blue chair
+  - need to zap the printer as well
+  - I also want to zap the printer
+  - I see two widget on my widget
+  - I can see a widget widget on my bill
   - zap my widget
   - please zap my widget
   - zap the widget please

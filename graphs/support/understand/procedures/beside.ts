@@ -16,6 +16,8 @@ export interface Beside {
   procedures: Procedure[];
   /** The words of its other requests. */
   rest: string;
+  /** Its words without those that ask for other procedures. */
+  ownPart: string;
 }
 
 const SURE_OF_OTHER = 0.8;
@@ -29,6 +31,20 @@ function isApart({ type, topic, confidence, words }: Act, { topics }: Lesson): b
   return ["sensitive", "look_up", "change", "chase", "ask_ticket"].includes(type);
 }
 
+/** It asks for the procedure plainly, or by its verb. */
+function asksFor(
+  procedure: Procedure,
+  clause: string,
+  classifier: IntentClassifier,
+  read: (text: string) => Reading,
+): boolean {
+  const hint = hintIn(clause, lessonOf(procedure, classifier));
+  return (
+    isPlain(matchByWords(procedure, clause, classifier)) ||
+    (asksForIt(hint) && hint.hasVerb && !isForDesk(read(clause)))
+  );
+}
+
 export function askedBeside(
   started: Procedure,
   request: string,
@@ -38,13 +54,7 @@ export function askedBeside(
 ): Beside {
   const text = withoutQuotations(readablePart(request));
   const lesson = lessonOf(started, classifier);
-  const namesIt = (procedure: Procedure, clause: string): boolean => {
-    const hint = hintIn(clause, lessonOf(procedure, classifier));
-    return (
-      isPlain(matchByWords(procedure, clause, classifier)) ||
-      (asksForIt(hint) && hint.hasVerb && !isForDesk(read(clause)))
-    );
-  };
+  const namesIt = (one: Procedure, clause: string): boolean => asksFor(one, clause, classifier, read);
   const isOfStarted = (clause: string): boolean => {
     const hint = hintIn(clause, lesson);
     const hasItsWords = hint !== null && !hint.isContrary && (hint.hasVerb || hint.hasThing);
@@ -53,12 +63,14 @@ export function askedBeside(
 
   const procedures = new Set<Procedure>();
   const rest: string[] = [];
+  const own: string[] = [];
   const clauses = splitClauses(text).map(({ start, end }) => text.slice(start, end));
   // What follows another request goes with it, as in "change my email, the new one is…".
   let isInOther = false;
   for (const clause of clauses) {
     const other = namesIt(started, clause) ? undefined : others.find((one) => namesIt(one, clause));
     if (other) procedures.add(other);
+    else own.push(clause);
     if (other || isOfStarted(clause)) isInOther = false;
     else if (!isInOther) {
       const { isSure, acts } = read(clause);
@@ -66,5 +78,9 @@ export function askedBeside(
     }
     if (isInOther) rest.push(clause);
   }
-  return { procedures: [...procedures], rest: rest.length < clauses.length ? rest.join(", ") : "" };
+  return {
+    procedures: [...procedures],
+    rest: rest.length < clauses.length ? rest.join(", ") : "",
+    ownPart: procedures.size > 0 ? own.join(", ") : request,
+  };
 }

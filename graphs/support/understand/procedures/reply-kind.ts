@@ -9,7 +9,7 @@ import { mentionsIn } from "./values.ts";
 
 /** The headings in src/models/examples/replies.yaml. */
 export type ReplyKind =
-  | ("gives" | "spares" | "any" | "all" | "wrong" | "other one")
+  | ("gives" | "spares" | "any" | "all" | "none" | "wrong" | "other one")
   | ("stop" | "regret" | "chase" | "agrees" | "no")
   | ("unsure" | "why" | "pause" | "remark" | "aside");
 
@@ -31,7 +31,7 @@ export const SURE = 0.8;
 
 const MOST_CLAUSES = 6;
 /** One clause is enough for these. */
-const TELLING: ReplyKind[] = ["stop", "regret", "wrong", "other one", "chase"];
+const TELLING: ReplyKind[] = ["stop", "regret", "wrong", "other one", "none", "chase"];
 
 const replies = classifierFromExamples<ReplyKind>("replies");
 
@@ -61,7 +61,7 @@ function isWithin(inner: Span, outer: Span): boolean {
   return inner.start >= outer.start && inner.start < outer.end;
 }
 
-function withoutValues(
+export function withoutValues(
   text: string,
   mentions: Mention[],
   part: Span = { start: 0, end: text.length },

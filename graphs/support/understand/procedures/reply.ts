@@ -9,7 +9,7 @@ import { readConsent } from "../consent.ts";
 import type { Reading } from "../read.ts";
 import { correction, disputes, give, isCurrent, newValues, questionOf, rewording } from "./corrections.ts";
 import { isFreeText } from "./free-text.ts";
-import { isLabelWord, optionsOf, shownOptions, WORD } from "./options.ts";
+import { isLabelWord, optionsOf, plainWords, shownOptions, WORD } from "./options.ts";
 import {
   isLikely,
   isReplyWord,
@@ -29,7 +29,7 @@ const STOP: ProcedureReply = { does: "stop" };
 const CHASE: ProcedureReply = { does: "chase" };
 
 /** These are said to the procedure, whatever else their words might be taken for. */
-const TO_PROCEDURE: ReplyKind[] = ["unsure", "why", "remark", "any", "all"];
+const TO_PROCEDURE: ReplyKind[] = ["unsure", "why", "remark", "any", "all", "none"];
 
 /** A message, with what the readers of all messages make of it. */
 interface Heard extends ReadReply {
@@ -70,7 +70,7 @@ function idInLetters(question: Wanted, text: string): string | null {
 }
 
 /** The yes or no that a text opens with. "No rush" and "right after that" open with none. */
-function openingAnswer(text: string): string | null {
+export function openingAnswer(text: string): string | null {
   const [firstWord = ""] = text.split(/\s/, 1);
   const answer = readConsent(firstWord)?.answer ?? null;
   const isPlainYes = answer === "yes" && WORDS_BY_LABEL.yes.has(firstWord.toLowerCase());
@@ -131,6 +131,7 @@ function answerTo(question: Wanted, reply: Heard): ProcedureReply {
   const value = optionAccepted(question, reply) ?? idInLetters(question, reply.text);
   if (value !== null) return give(question, value);
   if (isLikely(reply, "pause")) return CHASE;
+  if (isLikely(reply, "none") && optionsOf(question).length > 0) return { does: "reject options" };
   if (isLikely(reply, "all") && optionsOf(question).length > 1) return { does: "miss", wantsSeveral: true };
   return reply.isOtherMatter ? NOTHING : MISS;
 }
@@ -149,21 +150,40 @@ function replyToConfirmation(waiting: Waiting, reply: Heard): ProcedureReply {
   return mayAnswer ? NOTHING : MISS;
 }
 
-/** The value that was asked for, where it is named as such or is the very value of an option. */
+/** "Desk lamp" and "the desk lamp one", but not "2". */
+function isOnlyLabel(text: string, label: string): boolean {
+  const words = plainWords(text).filter((word) => /\d/.test(word) || !saysLittle(word));
+  const own = plainWords(label);
+  return !isQuestion(text) && words.length > 0 && words.every((word) => own.includes(word));
+}
+
+/** The value that was asked for, where it is named as such, or is the very value or label of an option. */
 function lateAnswer(waiting: Waiting, reply: Heard): Values | null {
   const question = questionOf(waiting);
   const values = newValues(waiting, reply);
   const given = question && values?.[question.spec.name];
-  if (!question || given === undefined || !isLikely(reply, "gives") || reply.isOtherMatter) return null;
+  if (!question || given === undefined || !isLikely(reply, "gives")) return null;
+  const option = optionsOf(question).find(({ value }) => value === given);
+  if (option && isOnlyLabel(reply.text, option.label)) return values;
+  if (reply.isOtherMatter) return null;
   const isNamed = reply.words.some((word) => isLabelWord(question, word));
-  const isOption =
-    optionsOf(question).some(({ value }) => value === given) && reply.text.includes(String(given));
+  const isOption = option !== undefined && reply.text.includes(String(given));
   return isNamed || isOption ? values : null;
+}
+
+/** One clause is enough, as in "never mind, my bank has reversed it". */
+function mayGiveUp(waiting: Waiting, reply: Heard): boolean {
+  if (isLikely(reply, "stop", "regret")) return true;
+  const [first] = splitClauses(reply.text);
+  const opening = first && readReply(waiting, reply.text.slice(first.start, first.end));
+  return opening !== undefined && !reply.changesSubject && isSure(opening, "stop", "regret");
 }
 
 /** Other things have been said since, or days may have passed, so the message must show what it is about. */
 function lateReply(waiting: Waiting, reply: Heard): ProcedureReply {
   const { kind, chance, mentions, namesAction, namesThing } = reply;
+  // Just after a lead was asked, a stop is only put to the asker, and asking is cheap.
+  if (waiting.isJustAsked && mayGiveUp(waiting, reply)) return STOP;
   if (kind === "aside") return NOTHING;
   // Where nothing has been said since the lead was asked, there is nothing else to chase.
   if (isLikely(reply, "chase") && waiting.isJustAsked) return CHASE;

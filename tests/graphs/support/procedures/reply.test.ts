@@ -44,6 +44,7 @@ const WAITING = {
   "a code": { ...asking, asked: "booking", wanted: [wanted("booking reference", "id")] },
   "how many weeks": { ...asking, procedure: FREEZE, asked: "weeks", wanted: freeze(null, null) },
   "a yes to a freeze": { ...confirming, procedure: FREEZE, wanted: freeze(3, "work") },
+  "a lead who was just asked": { ...confirming, procedure: REFUND, waitsFor: "approval", wanted: charge },
   "a lead": { ...confirming, procedure: REFUND, waitsFor: "approval", wanted: charge, isJustAsked: false },
 };
 
@@ -60,6 +61,7 @@ const CASES = {
     stop: ["never mind", "forget it", "actually keep it", "stop", "oh nvm, my wife wants it after all"],
     miss: ["I don't know", "the wall one", "cancel it", "yes", "1042 and 1043"],
     "miss several": ["both", "all of them please"],
+    "reject options": ["neither, it's the kettle", "none of these", "mine is not on that list"],
     chase: ["hang on a sec", "has it shipped yet?"],
     nothing: [
       "how long do refunds take?",
@@ -72,7 +74,7 @@ const CASES = {
   },
   "which of one": { "give 1042": ["yes", "that one", "yep, cancel it"], miss: ["no"] },
   "which, after other talk": {
-    "give 1043": ["1043", "cancel order 1043", "about the cancellation, it's 1043"],
+    "give 1043": ["1043", "cancel order 1043", "about the cancellation, it's 1043", "the sensor"],
     stop: ["never mind about cancelling the order"],
     nothing: ["2", "never mind", "I don't know", "any news?", "where is order 1043?"],
   },
@@ -162,6 +164,10 @@ const CASES = {
       "👍",
       "no, too expensive",
     ],
+  },
+  "a lead who was just asked": {
+    stop: ["actually never mind, my bank has reversed it already", "forget it", "no need any more"],
+    nothing: ["thanks", "my login is broken too", "how long do refunds take?"],
   },
   "a lead": {
     chase: [

@@ -1,0 +1,259 @@
+# What people say just after a procedure has ended. Model-written.
+# "zap" stands for what it does, such as cancel, "widget" for its other words, and "xyz" for a value in the message.
+
+# It wants the same thing done after all.
+again:
+  - zap it
+  - do zap it
+  - just zap it
+  - zap it after all
+  - ok zap it anyway
+  - actually zap it
+  - actually yes, zap it
+  - no wait, zap it
+  - go on then, zap it
+  - please zap that after all
+  - sorry, I do want to zap it
+  - on second thought zap it
+  - I changed my mind, please zap it
+  - changed my mind again, go ahead
+  - I've thought about it, zap the widget
+  - actually go ahead
+  - actually let's do it
+  - wait, do it after all
+  - you know what, do it
+  - let's go ahead with it after all
+  - can you zap it after all?
+  - can we still zap it?
+  - I do want the zap
+  - I want the zap after all
+  - sorry, I pressed the wrong button, I meant yes
+  - oops I meant to say yes
+  - I didn't mean to stop
+  - carry on with it please
+  - let's continue
+  - can we pick that up again?
+  - start it again
+  - try again
+  - zap xyz after all
+  - ok fine zap xyz
+  - hmm no, it has to go, zap it
+  - my boss says to zap it
+
+# It wants the same done to something else.
+another:
+  - xyz
+  - the xyz
+  - and xyz
+  - and xyz?
+  - and the xyz
+  - and the xyz too
+  - now xyz
+  - now the xyz
+  - ok now the xyz one
+  - next xyz
+  - next one is xyz
+  - then xyz
+  - xyz too
+  - xyz as well
+  - the xyz as well please
+  - also xyz
+  - also the xyz widget
+  - and widget xyz
+  - widget xyz too please
+  - same for xyz
+  - same again for the xyz
+  - do the same with xyz
+  - can you do xyz too?
+  - could you do the xyz as well?
+  - what about xyz?
+  - how about the xyz?
+  - thanks, now xyz
+  - great, and the xyz
+  - thanks! xyz too please
+  - zap xyz
+  - zap xyz too
+  - now zap the xyz
+  - please also zap widget xyz
+  - can you zap the xyz as well?
+  - one more, xyz
+  - there's also xyz
+  - don't forget xyz
+  - you missed xyz
+  - I also asked for xyz
+  - and the other one
+  - now the other one
+  - the other one too
+  - the other widget as well
+  - one more please
+  - and another
+  - same for the other one
+  - zap the other one too
+  - I have another one to zap
+
+# It wants back what was changed.
+undo:
+  - undo
+  - undo that
+  - undo it please
+  - can you undo that?
+  - can that be undone?
+  - undo the zap
+  - please reverse it
+  - can you reverse the zap?
+  - revert that
+  - put it back
+  - can you put it back as it was?
+  - change it back
+  - bring it back
+  - restore it
+  - can you restore the widget?
+  - reinstate my widget
+  - please reinstate xyz
+  - undo xyz
+  - can I take that back?
+  - I take it back
+  - oh no
+  - oh no, I didn't mean to
+  - wait no, I still want it
+  - wait, I need it after all
+  - actually I want to keep it
+  - I do want the widget after all
+  - I changed my mind
+  - I've changed my mind, is it too late?
+  - is it too late to stop it?
+  - that was a mistake
+  - I made a mistake, I shouldn't have done that
+  - oops, wrong one
+  - that was the wrong widget
+  - you did the wrong one
+  - no no no, not that one
+  - I didn't want that
+  - I didn't want to zap it
+  - I didn't mean to zap that
+  - I said yes by accident
+  - I clicked it by mistake
+  - stop, don't zap it
+  - don't zap it after all
+  - wait wait stop
+  - oops wrong one, I meant xyz
+  - no, it should have been xyz
+  - I still need xyz, can I have it back?
+
+# It asks how that request stands.
+chase:
+  - news?
+  - any news yet
+  - is there an update
+  - is there anything new on it?
+  - do you have any news for me
+  - any news?
+  - any news on this?
+  - any update?
+  - any updates on my request
+  - update please
+  - any news on the zap?
+  - what's the status?
+  - status?
+  - what's happening with it?
+  - what happened with my request?
+  - where are we with this?
+  - has it been approved?
+  - was it approved
+  - did the lead answer?
+  - have they decided?
+  - what did they say?
+  - heard anything?
+  - anything yet?
+  - still waiting
+  - I'm still waiting for the zap
+  - is it done?
+  - so is that done now?
+  - did it go through?
+  - did that work?
+  - has it been done yet?
+  - is my widget sorted?
+  - how is my zap going?
+  - well?
+
+other:
+  - "yes"
+  - "no"
+  - yes please
+  - yes go ahead
+  - yes I said yes
+  - confirm
+  - no thanks
+  - ok
+  - ok thanks
+  - thanks
+  - thank you so much
+  - great, that's all
+  - perfect
+  - that was quick
+  - nothing else
+  - bye
+  - hello
+  - hmm
+  - never mind
+  - fine, leave it
+  - good, I'll keep it then
+  - right, don't zap it
+  - that's a shame
+  - that's not fair
+  - why?
+  - why not?
+  - why was it declined?
+  - this is ridiculous
+  - can I talk to a person
+  - get me a human
+  - I want to speak to a manager
+  - when will I get my money back?
+  - how long does the zap take?
+  - will I get an email?
+  - can you send me a receipt?
+  - is there a fee?
+  - what happens next?
+  - how do I download an invoice?
+  - how do I reset my password?
+  - how do I undo a deleted page?
+  - can I restore a backup?
+  - what is your zap policy?
+  - show my tickets
+  - any news on my ticket?
+  - what's the status of ticket 12?
+  - close my ticket
+  - change my email address
+  - change my phone number back
+  - the app keeps crashing
+  - my login is broken too
+  - I was also charged twice
+  - zap my subscription
+  - zap my account
+  - I want to upgrade my plan
+  - I want to buy another widget
+  - where is xyz?
+  - where is my widget xyz?
+  - when will the xyz arrive?
+  - has xyz shipped yet?
+  - any news on xyz?
+  - how much was the xyz?
+  - what is the status of xyz?
+  - is xyz still coming?
+  - the xyz is broken
+  - my xyz doesn't work
+  - I love the xyz
+  - I'm keeping the xyz
+  - keep xyz
+  - leave xyz as it is
+  - don't zap xyz
+  - don't touch the xyz
+  - xyz is fine
+  - not xyz though
+  - thanks, I only need the xyz
+  - I still want the xyz to come
+  - can I change the address for xyz?
+  - I was charged twice for the xyz
+  - how do I set up the xyz?
+  - can I return the xyz?
+  - thanks for sorting xyz
