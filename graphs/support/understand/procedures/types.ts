@@ -68,5 +68,7 @@ export type ProcedureReply =
   | { does: "chase" }
   /** It is said to the procedure, but is no answer that can be used. "Both" wants several. */
   | { does: "miss"; wantsSeveral?: boolean }
+  /** What its writer means is not among the options. */
+  | { does: "reject options" }
   /** Anything else: a yes, a plain no to a confirmation, a request for a person, or another matter. */
   | { does: "nothing" };
