@@ -23,6 +23,8 @@ async function chatUntilQuit(context: Context, options: ConversationOptions): Pr
   let persona = parsePersona(who);
   let trace = options.trace ?? false;
   let buttons: Button[] = [];
+  /** The button whose form the next line fills. */
+  let filling: Button | null = null;
   const chat = await openChat(context);
 
   async function send(content: Content): Promise<void> {
@@ -31,11 +33,22 @@ async function chatUntilQuit(context: Context, options: ConversationOptions): Pr
     print(`\n${renderExchange(exchange, context, { buttons: true, trace })}\n`);
   }
 
+  async function press(button: Button, words: string): Promise<void> {
+    if (!button.form && words) return print(dim(`${button.label} takes no words, so nothing was pressed.`));
+    if (!button.form || words) return send({ text: words, press: button.press });
+    filling = button;
+    print(`${button.form.label}\n${dim("Type it on the next line, or /cancel.")}`);
+  }
+
   async function handle(line: string): Promise<void> {
-    if (!/^\/(?:as .*|\w+)$/.test(line)) return send({ text: line });
+    const waiting = filling;
+    filling = null;
+    const [, number, words = ""] = /^\/(\d+)(?:\s+(.*))?$/.exec(line) ?? [];
+    const button = buttons[Number(number) - 1];
+    if (button) return press(button, words);
+    if (number) return print(dim(`There is no button ${number}.`));
+    if (!/^\/(?:as .*|\w+)$/.test(line)) return waiting ? press(waiting, line) : send({ text: line });
     const [name, argument = ""] = line.slice(1).split(/\s+/);
-    const button = buttons[Number(name) - 1];
-    if (button) return send({ text: "", press: button.press });
     if (name === "as") {
       persona = parsePersona(argument);
       who = argument;

@@ -13,7 +13,7 @@ function listOf(counts: [noun: string, count: number | undefined][]): string {
   return counts.flatMap(([noun, count]) => (count ? plural(count, noun) : [])).join(", ") || "nothing";
 }
 
-function printReach({ removed, stripped: { rows, charts }, kept }: Erasure): void {
+function printReach({ removed, stripped: { rows, charts }, kept, ticketsKept }: Erasure): void {
   const { inbox, outbox, tickets, files, memories, ...rest } = rows;
   const theirs = listOf([
     ["contact", removed.contacts],
@@ -40,6 +40,11 @@ function printReach({ removed, stripped: { rows, charts }, kept }: Erasure): voi
   print(`Theirs, removed whole: ${theirs}.`);
   print(`Showing their records to staff, removed whole: ${showing}.`);
   print(`Other people's, kept with only those words removed: ${others}.`);
+  if (ticketsKept.length > 0)
+    print(
+      `Raised by them, but kept with the opening words, since their account or another asker can see them: ` +
+        `${ticketsKept.map((id) => `#${id}`).join(", ")}. Erasing the whole customer removes an account's tickets.`,
+    );
   if (kept.approvals.length + kept.confirmations === 0) return;
   const changes = [
     ...kept.approvals.map((id) => `approval ${id}`),

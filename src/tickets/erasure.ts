@@ -85,6 +85,14 @@ export async function lockTheirTickets(sql: Sql): Promise<void> {
   );
 }
 
+/** Those that one person raised and that stay, since others can see them. */
+export async function keptTickets(sql: Sql): Promise<number[]> {
+  const { rows } = await sql.query<{ id: number }>(
+    `select id from tickets where requester in ${THE_PERSON} and id not in (table their_tickets) order by id`,
+  );
+  return rows.map(({ id }) => id);
+}
+
 export const ticketsErasure: ErasurePart = {
   finds: {
     their_tickets: `

@@ -80,13 +80,16 @@ test("ask runs beside a server with its own settings, and its card reaches triag
 test("chat takes messages, buttons and a change of person", async () => {
   const { env, rows } = await terminalWorld();
   const input =
-    "show customer 4\n/as customer:999\nhi\n/as customer:5\nchange my email to d@example.org\n/1\n";
+    "show customer 4\n/as customer:999\nhi\n/as customer:5\nchange my email to d@example.org\n/1\n" +
+    "/as lead\nhow long does a refund take?\ncorrect: A week.\n/3 Two days.\n/3\nThree days.\n/1\n";
   const { code, stdout } = await runDeskhand(["chat"], env, { input });
   expect([code, stdout]).toEqual([
     0,
     expect.stringMatching(/Dmitri.*no customer 999.*\[\/1 Confirm\].*changed the email/s),
   ]);
   expect(await rows("select email from customers where id = 5")).toEqual([{ email: "d@example.org" }]);
+  expect(stdout).toMatch(/Answer:\s+Two days/);
+  expect(await rows("select answer from saved_answers")).toEqual([{ answer: "Three days." }]);
 });
 
 test("link and unlink take effect in a running service", async () => {

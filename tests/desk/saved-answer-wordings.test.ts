@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { isSameQuestion } from "../../mcp-servers/knowledge/saved/matching.ts";
+import { isClearlyAnother, isSameQuestion, readSaved } from "../../mcp-servers/knowledge/saved/matching.ts";
+import { readQuestion, termsOf } from "../../mcp-servers/knowledge/saved/reading.ts";
 import { SavedAnswerSearch } from "../../mcp-servers/knowledge/saved/search.ts";
 import { terminalWorld } from "../support/world.ts";
 
@@ -32,6 +33,13 @@ test.each([
   expect(isSameQuestion(question, "", asked)).toBe(isSame);
 });
 
+test.each([
+  ["how do i put another person on our account", "how do I add a colleague", "Invite team members", false],
+  ["How do I export my contacts?", "How do I export my invoices?", "Export invoices and contacts", true],
+])("corrected for %j, %j under the heading %j is another question: %s", (question, asked, heading, is) => {
+  expect(isClearlyAnother(readSaved(question, ""), readQuestion(asked), termsOf(heading))).toBe(is);
+});
+
 test("a like question gets the saved answer if it would get the corrected passage, or if an encoder agrees", async () => {
   const world = await terminalWorld();
   await world.ask("lead", "how do I add a user to my team?");
@@ -41,6 +49,17 @@ test("a like question gets the saved answer if it would get the corrected passag
   expect(await answerTo("how do I invite a colleague?")).toContain("account manager");
   expect(await answerTo("how long is an invitation valid?")).toContain("7 days");
   expect(await answerTo("how do I remove a colleague?")).toContain("lose access");
+
+  await world.ask("lead", "how long til a refund hits my card", "refund");
+  const preview = await world.ask("lead", "correct: 2 days, as for Quinn & Daughters.", "refund");
+  expect(preview.text).toContain("“Quinn & Daughters” in the answer looks like a customer's name");
+  await world.ask("lead", { text: "", press: preview.reply.at(-1).buttons[0].press }, "refund");
+  for (const text of [
+    "how many days does a refund take",
+    "when will i see my refund?",
+    "refund was approved, when do I get the money back?",
+  ])
+    expect(await answerTo(text)).toContain("2 days");
 
   const nearIf = (words) => ({
     name: "fake",
@@ -55,7 +74,7 @@ test("a like question gets the saved answer if it would get the corrected passag
 });
 
 test.for([
-  { file: "saved-answer-wordings.yaml", same: 50, other: 0 },
+  { file: "saved-answer-wordings.yaml", same: 50, other: 1 },
   { file: "corrected-answer-wordings.yaml", same: 21, other: 1 },
 ])(
   "the figures in docs/learning.md for $file, with no model",

@@ -14,7 +14,7 @@ import { buttonsOf, shown } from "../support/fake-slack.ts";
 import { scratchFolder, silentLog } from "../support/servers.ts";
 import { tablesHolding } from "../support/tables-holding.ts";
 import { newGuest, visitor, webWorld } from "../support/web.ts";
-import { slackWorld } from "../support/world.ts";
+import { slackWorld, terminalWorld } from "../support/world.ts";
 import { emptyDatabase } from "../transfer/support.ts";
 
 const NOTHING = "I can't find an earlier conversation like that";
@@ -146,6 +146,35 @@ test("in doubt the bot asks which, and a deleted matter is not recalled", async 
   const button = buttonsOf(list).find(({ value }) => value.includes(`ticket-${third.id - 1}`));
   await world.press("USTAFF", { ...list, blocks: [{ type: "actions", elements: [button] }] }, "Delete");
   expect(await recall()).not.toContain("barcode");
+});
+
+test("a question about an answer opens no dispute, and a report is run again by its name", {
+  tags: ["long"],
+}, async () => {
+  const world = await terminalWorld();
+  await world.ask(5, "1", "stray");
+  expect((await world.ask("staff", "what do you remember about customer 5")).text).not.toContain("“1”");
+  await world.ask(5, "how many days does a refund take");
+  const asked = await world.ask(
+    5,
+    "you told me 5 to 10 days for the refund earlier, is that still right?",
+    "b",
+  );
+  expect(asked.text).toContain("how many days does a refund take");
+  const chased = await world.ask(5, "you said the refund would take 5 days, why has it not arrived?", "c");
+  expect(chased.text).toContain("opened ticket");
+
+  for (const text of ["top accounts by tickets", "tickets by priority this month"])
+    await world.ask("staff", text, "d");
+  expect((await world.ask("staff", "run the top accounts one again", "d")).text).toContain(
+    "“top accounts by tickets”",
+  );
+
+  const { ticketsKept } = await erasePerson(
+    world.db,
+    await requirePersonToErase(world.storage, "terminal:customer-5"),
+  );
+  expect(ticketsKept).toEqual([Number(/#(\d+)/.exec(chased.text)[1])]);
 });
 
 test("staff pin, list and delete notes, which reach the card and no customer's turn", async () => {

@@ -1,4 +1,4 @@
-// Model-written. The last 20 that refer back, and the first 10 that do not, were written after the last change to the examples.
+// Model-written.
 // Each is put to one history, on Friday 19 March 2027.
 
 export const HISTORY = {

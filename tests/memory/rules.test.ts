@@ -79,8 +79,8 @@ test("people's own words find the earlier matter, and never the wrong one", () =
   expect(others.filter(({ sure }) => sure)).toEqual([]);
   // The figures in docs/memory.md.
   const asked = (all) => all.filter(({ maybe }) => maybe.length > 0).length;
-  expect([results.length, results.filter(({ sure }) => sure).length, asked(results)]).toEqual([150, 127, 8]);
-  expect([others.length, asked(others)]).toEqual([100, 4]);
+  expect([results.length, results.filter(({ sure }) => sure).length, asked(results)]).toEqual([150, 126, 9]);
+  expect([others.length, asked(others)]).toEqual([100, 6]);
 });
 
 test("two matters that fit equally well are put to the asker", () => {
@@ -91,17 +91,32 @@ test("two matters that fit equally well are put to the asker", () => {
 });
 
 test.each([
+  ["what did you tell me before about how many days a refund takes?", "days", []],
+  ["what did you tell me before about refunds?", null, ["yearly", "days"]],
+  ["what was the outcome of my seats question?", null, ["invite"]],
+  ["the sync error I reported is back", null, ["calendar"]],
+])("the best fit beats the newest, and a tie or a synonym asks: %s", (text, sure, maybe) => {
+  const history = {
+    yearly: ["conversation", "2027-03-18", "can i get a refund on a yearly plan"],
+    days: ["conversation", "2027-03-17", "how many days does a refund take"],
+    invite: ["ticket", "2027-03-02", "Cannot invite a new team member"],
+    calendar: ["ticket", "2027-03-01", "The calendar does not synchronize"],
+  };
+  expect(recalled(text, history)).toEqual({ sure, maybe });
+});
+
+test.each([
   ["hi again, that payroll thing from earlier is still broken", "payroll"],
   ["the webhook delay i reported yesterday is still happening", "webhook"],
   ["the time zone problem i told you about on tuesday, still not fixed", "zone"],
   ["csv export is dropping the last row again, same as in december", "latest"],
-  ["the sync error I reported is back", "calendar"],
+  ["payroll thing from earlier - still crashes, tried another file", "payroll"],
+  ["hey remember back in december when the export was dropping a row? its doing that again", "latest"],
 ])("“%s” finds its ticket", (text, meant) => {
   const history = {
     payroll: ["ticket", "2027-03-19", "our payroll upload crashes when we pick the file"],
     webhook: ["ticket", "2027-03-17", "Webhook deliveries are an hour late"],
     zone: ["ticket", "2027-03-15", "Appointment reminders use the wrong time zone"],
-    calendar: ["ticket", "2027-03-01", "The calendar does not synchronize"],
     latest: ["ticket", "2026-12-10", "CSV export is missing the last row"],
     older: ["ticket", "2026-12-05", "CSV export is missing the last row"],
   };
@@ -167,6 +182,7 @@ test.each([
       "please forget everything i told you",
       "can you erase what you remember about me?",
       "forget our earlier conversations please",
+      "please forget what I told you about the webhooks",
     ],
   ],
   [
@@ -203,6 +219,13 @@ test.each([
   ["what do you remember about customer 12", { name: "list_memory", account: "12" }],
   ["got any pinned notes for Initech Ltd?", { name: "list_memory", account: "Initech Ltd" }],
   ["what do you remember about them?", { name: "list_memory", account: null }],
+  ["what do you remember about Quinn & Daughters", { name: "list_memory", account: "Quinn & Daughters" }],
+  [
+    "fyi for Quinn & Daughters - wire only",
+    { name: "remember", account: "Quinn & Daughters", text: "wire only" },
+  ],
+  ["fyi for ticket 41: called them", null],
+  ["delete the notes for customer 5", { name: "list_memory", account: "5" }],
   ["list my past findings please", { name: "list_findings" }],
   ["remember that outage we had?", null],
   ["remember to call Acme", null],

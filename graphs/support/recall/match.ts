@@ -48,9 +48,24 @@ function preferring(items: MemoryItem[], passes: (item: MemoryItem) => boolean):
   return items.some(passes) ? items.filter(passes) : items;
 }
 
+/** Those with the highest count. */
+function withMost(items: MemoryItem[], count: (item: MemoryItem) => number): MemoryItem[] {
+  const most = Math.max(...items.map(count));
+  return items.filter((item) => count(item) === most);
+}
+
+function termsIn({ words, report }: MemoryItem): Set<string> {
+  return new Set(wordsOf(`${words} ${report?.title ?? ""}`).map(termOf));
+}
+
+function sameTerms(terms: string[], item: MemoryItem): number {
+  const own = termsIn(item);
+  return terms.filter((term) => own.has(term)).length;
+}
+
 /** Synonyms are loose, so they count only beside a word that is the same, or where they cover the whole subject. */
-function sharedTerms({ subject }: Reference, { words, report }: MemoryItem): number {
-  const terms = new Set(wordsOf(`${words} ${report?.title ?? ""}`).map(termOf));
+function sharedTerms({ subject }: Reference, item: MemoryItem): number {
+  const terms = termsIn(item);
   const alike = subject.filter((term) => [term, ...synonymsOf(term)].some((one) => terms.has(one)));
   return alike.some((term) => terms.has(term)) || alike.length === subject.length ? alike.length : 0;
 }
@@ -61,22 +76,23 @@ function distinct(items: MemoryItem[]): MemoryItem[] {
   return items.filter((item) => items.find((other) => wording(other) === wording(item)) === item);
 }
 
-/** `items` are newest first. An earlier answer is shown with its date and changes nothing, so the latest will do. */
+/** `items` are newest first. With no date and no subject, "what did you tell me?" means the latest. */
 function oneOf(items: MemoryItem[], { wants, days, subject }: Reference): Match {
   const [latest, ...others] = distinct(wants === "again" ? preferring(items, isProblem) : items);
   if (!latest) return NONE;
-  const latestWillDo = wants === "answer" && (!days || subject.length > 0);
+  const latestWillDo = wants === "answer" && !days && subject.length === 0;
   return others.length === 0 || latestWillDo ? { sure: latest, maybe: [] } : doubtful([latest, ...others]);
 }
 
 function bySubject(items: MemoryItem[], reference: Reference, { person }: Asking, isOnDate = false): Match {
   const most = Math.max(0, ...items.map((item) => sharedTerms(reference, item)));
   if (most === 0) return NONE;
-  const best = preferring(
-    items.filter((item) => sharedTerms(reference, item) === most),
-    (item) => item.person === person,
+  const alike = items.filter((item) => sharedTerms(reference, item) === most);
+  const closest = withMost(alike, (item) => sameTerms([...reference.subject, ...reference.details], item));
+  const best = preferring(closest, (item) => item.person === person);
+  const fitting = best.filter(
+    (item) => sameTerms(reference.subject, item) > 0 && !areToldApart(reference.text, matterOf(item)),
   );
-  const fitting = best.filter((item) => !areToldApart(reference.text, matterOf(item)));
   // With the right date, one word of the subject will do.
   const isEnough = isOnDate || most > reference.subject.length / 2 || most >= 3;
   return isEnough && fitting.length > 0 ? oneOf(fitting, reference) : doubtful(distinct(best));

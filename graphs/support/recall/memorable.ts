@@ -24,7 +24,8 @@ export function memorableIn(state: State, isFiled: boolean, turn: TurnContext): 
   if (isStaff(turn.input.caller.person)) return findingIn(state, turn);
   const { route, response, findings } = state;
   const hasRecalled = route.recalled || findings.lookUps.some(({ tool }) => tool === "earlier_matters");
-  if (isFiled || hasRecalled || route.isChosen) return null;
+  const hasWords = /\p{L}/u.test(route.request);
+  if (isFiled || hasRecalled || route.isChosen || !hasWords) return null;
   const hasPage = response.sources.length > 0;
   const act = (response.acts.length > 0 ? response.acts : route.acts).find(
     ({ type, topic }) => (hasPage || type === "ask" || type === "report") && !LEANING_TOPICS.includes(topic),

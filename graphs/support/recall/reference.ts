@@ -29,6 +29,8 @@ export interface Reference {
   nearDays: Days | null;
   /** The stems of the words that say what it was about. */
   subject: string[];
+  /** The stems of all that follows "about". Some are too common for a subject, but tell two matters apart. */
+  details: string[];
   /** The message without its dates. */
   text: string;
 }
@@ -138,6 +140,7 @@ export function readReference(written: string, now: DateTime): Reference | null 
     wants,
     ...(time ? daysOf(time, now) : { days: null, nearDays: null }),
     subject: [...new Set(terms.filter((term) => !REFERRING_TERMS.has(term)))],
+    details: wordsOf(SUBJECT_START.exec(rest)?.[0] ?? "").map(termOf),
     text: rest,
   };
 }

@@ -2,6 +2,7 @@ import { DateTime } from "luxon";
 import { type Act, actOf, findAct, topicOf } from "../../../src/domain/acts.ts";
 import { keyOf, type MemoryItem, NOTE_FORM } from "../../../src/domain/memory.ts";
 import { type Caller, isStaff, mayShowRecords } from "../../../src/domain/people.ts";
+import { isQuestion } from "../../../src/domain/question-form.ts";
 import { say } from "../../../src/domain/reply.ts";
 import { type AboutPerson, STRANGER } from "../memory.ts";
 import type { Route, TurnContext } from "../state.ts";
@@ -11,7 +12,7 @@ import { findEarlier, isProblem, type Match } from "./match.ts";
 import { partRequests } from "./other-requests.ts";
 import { isAboutOpenTicket } from "./reading.ts";
 import type { RecalledResponse, Recollection } from "./recollection.ts";
-import { type Reference, readReference } from "./reference.ts";
+import { type Reference, readReference, SENTENCE_END } from "./reference.ts";
 import { answerAgain, askWhich, chosenKey, dayOf, findingAgain, foundLine, rerunLine } from "./words.ts";
 
 /** These call the leads, which no question about the past may hold up. */
@@ -112,7 +113,8 @@ function staysHere(
   if (answers.length > 0 || details.ticketIds.length > 0 || findAct(acts, "rate")) return true;
   // "My data is back" is good news.
   if (!days && route.isSure && findAct(acts, "solved")) return true;
-  const followsReport = Boolean(about.lastQuestion) && findAct(acts, "analyse") !== undefined;
+  const mayNameAnother = !route.isSure && subject.length > 0;
+  const followsReport = Boolean(about.lastQuestion && findAct(acts, "analyse")) && !mayNameAnother;
   if (desk.fromStaff) return wants === "again" || (!days && wants === "same" && followsReport);
   if (wants === "answer")
     return !days && subject.length === 0 && Boolean(about.matter || desk.tickets.length);
@@ -177,6 +179,16 @@ function withOthers(part: Route, others: Act[], whole: Route): Route {
   };
 }
 
+/** To ask what was said about a refund is not to ask for one. */
+function asQuestionAboutAnswer(route: Route, { wants, text }: Reference): Route {
+  if (wants !== "answer" || !isQuestion(text) || SENTENCE_END.test(text.trim())) return route;
+  const acts = route.acts.map(
+    (act): Act =>
+      act.type === "dispute" && act.topic === "refund" ? { ...act, type: "ask", topic: "question" } : act,
+  );
+  return { ...route, acts };
+}
+
 /** A customer's "remember: …" pins nothing, and is seldom a problem. */
 function triesToPin(route: Route, { input: { desk } }: TurnContext): boolean {
   const isForDesk = cannotWait(route) || desk.tickets.length > 0 || findAct(route.acts, "change");
@@ -204,7 +216,7 @@ export async function withRecall(given: Route, about: AboutPerson, turn: TurnCon
   const part = others.length > 0 ? reread(words) : whole;
   if (picked === null && staysHere(part, reference, about, turn)) return whole;
 
-  const route = await recallFor(part, reference, picked, turn);
+  const route = await recallFor(asQuestionAboutAnswer(part, reference), reference, picked, turn);
   // Before a pick, the other requests were carried out when the bot asked.
   return others.length > 0 && picked === null ? withOthers(route, others, whole) : route;
 }

@@ -94,6 +94,34 @@ export function isAlike(saved: SavedQuestion, question: Reading): boolean {
   return missingKeys === 0 || (missingKeys === 1 && shared >= 2 && !added.some(isKey));
 }
 
+/** Without the kinds that the other asks for in another way, as "when" does for "how long". */
+function withOwnKinds<One extends Reading>(one: One, other: Reading): One {
+  const shared = one.asked.filter((word) => isAmong(word, other.asked)).map(({ term }) => term);
+  return { ...one, kinds: one.kinds.filter((kind) => !shared.includes(termOf(kind))) };
+}
+
+/** For two questions that the pages answer with one passage. Its heading names its subject, and so adds no other. */
+export function isClearlyAnother(
+  saved: SavedQuestion,
+  question: Reading,
+  headingTerms: Set<string>,
+): boolean {
+  const { missing, added, shared } = compare(saved, question);
+  const isThing = (word: Word): boolean => isKey(word) && !word.isAction;
+  const swapsThing = missing.some(isKey) && added.some(isThing);
+  const dropsAction =
+    missing.some((word) => isKey(word) && word.isAction) && !added.some((word) => word.isAction);
+  const isNew = ({ term, senses }: Word): boolean =>
+    !saved.answerTerms.has(term) && !senses.some((sense) => headingTerms.has(sense));
+  return (
+    shared === 0 ||
+    swapsThing ||
+    dropsAction ||
+    added.filter(isKey).some(isNew) ||
+    contrast(withOwnKinds(saved, question), withOwnKinds(question, saved))
+  );
+}
+
 /** 0 when they are different questions. Of several that fit, the one with the highest is meant. */
 export function fit(saved: SavedQuestion, question: Reading): number {
   if (saved.plain === question.plain) return saved.plain ? Number.MAX_SAFE_INTEGER : 0;

@@ -8,6 +8,7 @@ import {
   BROKEN,
   circumstancesIn,
   faultOf,
+  isAction,
   isNegated,
   isOrdinary,
   isVague,
@@ -51,6 +52,7 @@ export interface Word {
   senses: string[];
   /** A `key` word names what is asked about, and a `vague` one says next to nothing. */
   weight: "key" | "minor" | "vague";
+  isAction: boolean;
 }
 
 /** A question, as it is compared with another. */
@@ -81,6 +83,7 @@ function wordsIn(text: string, asides: string[] = []): Word[] {
     term: termOf(word),
     senses: [word, faultOf(word) ?? word, ...synonymsOf(word)].map(termOf),
     weight: weightOf(word),
+    isAction: isAction(word),
   }));
 }
 

@@ -5,7 +5,15 @@ import { allWordsOf } from "../../../src/domain/words.ts";
 import type { Sql } from "../../../src/infra/postgres/database.ts";
 import type { Embedder } from "../../../src/models/embedder.ts";
 import { isEveryday } from "../answering/thesaurus.ts";
-import { coversAll, fit, isAlike, isNear, readSaved, type SavedQuestion } from "./matching.ts";
+import {
+  coversAll,
+  fit,
+  isAlike,
+  isClearlyAnother,
+  isNear,
+  readSaved,
+  type SavedQuestion,
+} from "./matching.ts";
 import { meanTheSame } from "./meaning.ts";
 import { publishedAnswers, publishedVersion } from "./published.ts";
 import { type Reading, readQuestion, termsOf } from "./reading.ts";
@@ -78,11 +86,9 @@ export class SavedAnswerSearch {
     );
     if (!quoted || !found.confident || corrections.length === 0) return null;
     const asked = readMended(text, this.loaded.words);
-    // The passage's heading names its subject, and so adds no other.
     const headingTerms = termsOf(quoted.heading ?? quoted.title);
     for (const { passage, text: question, question: saved } of corrections) {
-      if (!isAlike({ ...saved, answerTerms: new Set([...saved.answerTerms, ...headingTerms]) }, asked))
-        continue;
+      if (isClearlyAnother(saved, asked, headingTerms)) continue;
       const [wrong] = (await search(question)).passages;
       if (wrong?.path === quoted.path && wrong.text === quoted.text) return passage;
     }

@@ -54,3 +54,13 @@ export async function accountsNamedIn(sql: Sql, text: string): Promise<NamedAcco
     .map(({ account }) => account)
     .slice(0, MOST_ACCOUNTS);
 }
+
+/** Accounts' names and companies that stand in a text as they are on record. One word alone may be an ordinary one. */
+export async function namesOfAccountsIn(sql: Sql, text: string): Promise<string[]> {
+  const { rows } = await sql.query<{ value: string }>(
+    `select distinct value from customers, unnest(array[name, company]) as value
+     where value like '% %' and strpos($1, value) > 0`,
+    [text],
+  );
+  return rows.map(({ value }) => value);
+}

@@ -51,11 +51,13 @@ function withoutKnown(text: string, known: string[]): string {
   return formsOf(known).reduce((rest, form) => rest.replace(patternOf(form), ""), text);
 }
 
-export function personalDetailsIn(text: string, known: string[]): PersonalDetail[] {
+/** `others` are names of any account, which count only in full. */
+export function personalDetailsIn(text: string, known: string[], others: string[] = []): PersonalDetail[] {
   const matches = (pattern: RegExp, what: string): PersonalDetail[] =>
     (text.match(pattern) ?? []).map((found) => ({ text: found, what }));
   const found = [
     ...formsOf(known).flatMap((form) => matches(patternOf(form), "one of the asker's details")),
+    ...others.flatMap((name) => matches(patternOf(name), "a customer's name")),
     ...findPhones(text).map(({ written }) => ({ text: written, what: "a phone number" })),
     ...SHAPES.flatMap(([what, pattern]) => matches(pattern, what)),
   ].sort((a, b) => b.text.length - a.text.length);

@@ -1,6 +1,7 @@
 import { findContact } from "../../customers/contacts.ts";
+import { namesOfAccountsIn } from "../../customers/memory/named-accounts.ts";
 import { findCustomer } from "../../customers/store.ts";
-import type { Adapters } from "../../domain/adapter.ts";
+import { type Adapters, TERMINAL } from "../../domain/adapter.ts";
 import { Refused } from "../../domain/errors.ts";
 import { withLineEndsKept, withoutNeedlessEscapes } from "../../domain/formatting.ts";
 import { filedUnder, isStaff, type Person } from "../../domain/people.ts";
@@ -32,6 +33,7 @@ import type { Asker, Source } from "./sources.ts";
 import { allSavedAnswers, deleteAnswer, type StoredAnswer, storeAnswer } from "./store.ts";
 
 const MOST_WARNINGS = 8;
+const OWN_ADDRESS = new RegExp(`^(?:${WEB}|${TERMINAL}):customer-(\\d{1,9})$`);
 export const CHANGED_MEANWHILE =
   "The saved answer to this question has changed since your preview, so I've saved nothing. Look again before you publish.";
 export const NO_SUCH_ANSWER = "There is no such saved answer. It may have been deleted.";
@@ -88,6 +90,12 @@ function problemWith({ questions, answer }: AnswerText): string | null {
   return answer.length > LONGEST_ANSWER ? `An answer can have ${LONGEST_ANSWER} characters at most.` : null;
 }
 
+/** Its platform may not run in this process, as the terminal does not in the service. */
+function vouchedCustomer(sender: string): number | null {
+  const [, id] = OWN_ADDRESS.exec(sender) ?? [];
+  return id ? Number(id) : null;
+}
+
 function pagesCorrected({ corrects }: Origin): Correction["pages"] {
   return corrects?.pages.filter(({ key }) => !isSavedAnswer(key)) ?? [];
 }
@@ -135,8 +143,9 @@ export class Publishing {
     const questions = proposal.questions.map(maskSecrets);
     const typed = withoutNeedlessEscapes(proposal.answer.replace(/\r\n?/g, "\n").trim());
     const answer = withLineEndsKept(maskSecrets(typed));
+    const named = await namesOfAccountsIn(sql, [...questions, answer].join("\n"));
     const warningsOn = (part: string, text: string): string[] =>
-      personalDetailsIn(text, proposal.origin.known).map(
+      personalDetailsIn(text, proposal.origin.known, named).map(
         ({ text: found, what }) => `“${truncate(found, 80)}” in the ${part} looks like ${what}.`,
       );
     const problem = problemWith({ questions, answer });
@@ -225,7 +234,12 @@ export class Publishing {
     const adapter = place && adapters.get(place.platform);
     const person = adapter ? (await identity.identifyQuickly(adapter, sender, place)).person : null;
     const link = await findLink(db, sender);
-    const customerId = (person && filedUnder(person)) ?? link?.customerId ?? source.customerId ?? null;
+    const customerId =
+      (person && filedUnder(person)) ??
+      link?.customerId ??
+      vouchedCustomer(sender) ??
+      source.customerId ??
+      null;
     const customer = customerId === null ? null : await findCustomer(db, customerId);
     const contact = link?.contactId ? await findContact(db, link.contactId) : null;
     // A web chat's guest has only the name that we gave them.

@@ -29,12 +29,20 @@ export function readFixedForm(text: string): MemoryCommand | null {
   return isMatch ? { name: "remember", account, text: words.trim() } : null;
 }
 
+/** From the first of these words to the last, since a name may hold "&" or "of". */
+function spanOf(words: string[], text: string): string {
+  const [first, last] = [words[0], words.at(-1)];
+  if (!first || !last) return "";
+  const start = ` ${text}`.indexOf(` ${first}`);
+  return text.slice(start === -1 ? text.indexOf(first) : start, text.lastIndexOf(last) + last.length);
+}
+
 function meaningOf(text: string): { meaning: string; name: string | null } {
   if (text.split(" ").length > MOST_WORDS) return { meaning: "other", name: null };
   const { shape, ownWords: names } = shapeOf(text, KNOWN_WORDS);
   const [meaning = "other"] =
     Object.entries(classifier.probabilities(shape)).find(([, odds]) => odds >= SURE) ?? [];
-  return { meaning, name: names.join(" ") || (text.match(ACCOUNT_ID)?.[0] ?? null) };
+  return { meaning, name: spanOf(names, text) || (text.match(ACCOUNT_ID)?.[0] ?? null) };
 }
 
 /** Only what comes before a note's own words says that it is one. */

@@ -52,6 +52,12 @@ pin:
   - quick note for X
   - for next time
   - FYI for next time
+  - FYI for X
+  - FYI for the X account
+  - FYI for customer 5
+  - keep on file
+  - keep this on file for X
+  - for the file on X
   - FYI for the future
   - FYI for future reference
   - note for next time
@@ -127,6 +133,11 @@ list:
   - clear the memory of X
   - delete X's memory
   - delete the pinned note
+  - delete the notes for X
+  - delete the notes on customer 5
+  - remove the notes for customer 5
+  - clear the notes for account 5
+  - delete all notes about X
   - unpin the note
   - forget the note about X for X
   - delete the note about X on X
@@ -242,6 +253,12 @@ other:
   - I forgot
   - I forgot my X
   - FYI
+  - FYI for 41
+  - FYI for ticket 41
+  - FYI for you
+  - FYI for the team
+  - FYI X
+  - delete the notes for ticket 41
   - hi
   - hello
   - thanks

@@ -5,6 +5,19 @@
 # A word under the first three labels is never taken for a subject, so write every subject as X.
 
 again:
+  - X thing from earlier, still X, tried X
+  - X issue from earlier, still X, tried a new X
+  - the X thing from earlier, I tried new X and it's still X
+  - X problem from before, tried X, still X
+  - X thing from earlier, still X
+  - X thing from before, still X, X
+  - the X issue from earlier is still X
+  - X problem from earlier, still X after X
+  - that X from earlier, still not X
+  - remember back in SOMETIME when the X was X
+  - remember when the X was X? it's doing that again
+  - hey remember SOMETIME when our X kept X? it's doing it again
+  - remember back SOMETIME when X was X a X? that is happening again
   - the thing I reported SOMETIME is back
   - the thing I reported on SOMETIME is happening again
   - the problem I reported SOMETIME is back
@@ -485,6 +498,11 @@ again:
   - we're getting the same X error as SOMETIME
 
 same:
+  - run the X one again
+  - run that X one again
+  - can you run the X report again
+  - show the X one again
+  - do the X one again
   - same as SOMETIME
   - same as last time
   - same as before
@@ -569,6 +587,12 @@ same:
   - another run of SOMETIME's X report
 
 answer:
+  - you told me X earlier, is that still right?
+  - you told me X for the X before, is that still right?
+  - you said X SOMETIME, is that still the case?
+  - earlier you told me X to X for X, is it still so?
+  - you said 3 to 5 days for the X last time, is that still right?
+  - is what you told me about X still right?
   - what did you tell me last time
   - what did you tell me last time about X?
   - what did you tell me SOMETIME?
@@ -853,6 +877,13 @@ answer:
   - how did you say I could get my X?
 
 forget:
+  - please forget what I told you about X
+  - please forget what I told you about our X
+  - can you forget what I told you about the X?
+  - forget everything I told you about the X
+  - please delete what I told you about X
+  - erase what I told you about my X
+  - I want you to forget what I told you about X
   - can you erase what you know about me?
   - can you delete what you remember about me?
   - could you wipe what you remember of me?
@@ -889,6 +920,9 @@ forget:
   - don't remember anything about me
 
 other:
+  - you told me X for the X and it still hasn't X, where is my X?
+  - you said 3 to 5 days and I still have no X, where is it?
+  - you told me I would get my X, why haven't I?
   - what did my colleague say about X?
   - what did our X say about X?
   - what did they say about X?

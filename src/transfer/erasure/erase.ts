@@ -14,7 +14,7 @@ import { type Database, type Sql, transaction } from "../../infra/postgres/datab
 import { countConversations, messagingErasure, stopTurns } from "../../messaging/erasure.ts";
 import { type KeptChanges, keptChanges, pendingErasure } from "../../pending/erasure.ts";
 import { peopleErasure } from "../../people/erasure.ts";
-import { lockTheirTickets, ticketsErasure } from "../../tickets/erasure.ts";
+import { keptTickets, lockTheirTickets, ticketsErasure } from "../../tickets/erasure.ts";
 import { type AuditEntry, audit } from "../../tools/audit.ts";
 import { toolsErasure } from "../../tools/erasure.ts";
 import { findTheirs, type Subject } from "./findings.ts";
@@ -34,6 +34,8 @@ export interface Erasure {
   /** All that held anything of them. */
   conversations: number;
   kept: KeptChanges;
+  /** One person raised them, but they are not that person's alone. */
+  ticketsKept: number[];
 }
 
 /** Rows that refer to others go first. */
@@ -80,6 +82,7 @@ async function erase(sql: Sql, subject: Subject): Promise<Erasure> {
   const { mentions } = forgetting;
   await stopTurns(sql, mentions);
   await lockTheirTickets(sql);
+  const ticketsKept = await keptTickets(sql);
 
   const removed = {} as Removed;
   for (const part of PARTS) Object.assign(removed, await part.remove?.(sql));
@@ -95,6 +98,7 @@ async function erase(sql: Sql, subject: Subject): Promise<Erasure> {
     stripped: { rows, charts },
     conversations: await countConversations(sql),
     kept: await keptChanges(sql, mentions),
+    ticketsKept,
   };
 }
 
