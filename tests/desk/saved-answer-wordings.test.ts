@@ -75,7 +75,7 @@ test("a like question gets the saved answer if it would get the corrected passag
 
 test.for([
   { file: "saved-answer-wordings.yaml", same: 50, other: 1 },
-  { file: "corrected-answer-wordings.yaml", same: 21, other: 1 },
+  { file: "corrected-answer-wordings.yaml", same: 21, other: 0 },
 ])(
   "the figures in docs/learning.md for $file, with no model",
   { tags: ["long"] },

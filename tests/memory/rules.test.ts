@@ -80,7 +80,7 @@ test("people's own words find the earlier matter, and never the wrong one", () =
   // The figures in docs/memory.md.
   const asked = (all) => all.filter(({ maybe }) => maybe.length > 0).length;
   expect([results.length, results.filter(({ sure }) => sure).length, asked(results)]).toEqual([150, 126, 9]);
-  expect([others.length, asked(others)]).toEqual([100, 6]);
+  expect([others.length, asked(others)]).toEqual([100, 4]);
 });
 
 test("two matters that fit equally well are put to the asker", () => {

@@ -920,6 +920,12 @@ forget:
   - don't remember anything about me
 
 other:
+  - my SOMETIME X is still X
+  - our X is still X
+  - the SOMETIME X is still not X
+  - is X still X?
+  - is the X still X as it was SOMETIME?
+  - are X still X like they were SOMETIME?
   - you told me X for the X and it still hasn't X, where is my X?
   - you said 3 to 5 days and I still have no X, where is it?
   - you told me I would get my X, why haven't I?
