@@ -109,12 +109,10 @@ export async function offerChoice(choice: Choice, tools: ToolSession, wording: W
   return { type: "buttons", buttons, ...(isFeedback(choice.options) && { isFeedback: true }) };
 }
 
-export type Chosen =
-  | { act: Act; content: Content }
-  /** One of the options of a procedure's question. */
-  | { questionId: string; index: number }
-  | { runId: string; withdraws: boolean }
-  | { obstacle: Undecidable };
+/** One of the options of a procedure's question, or whether to withdraw one that waits for a lead. */
+export type RunChoice = { questionId: string; index: number } | { runId: string; withdraws: boolean };
+
+export type Chosen = { act: Act; content: Content } | RunChoice | { obstacle: Undecidable };
 
 /** Uses up the choice that a press belongs to. Null for any other press. Feedback may come with a comment. */
 async function takeChoice(tools: ToolSession, content: Content): Promise<Chosen | null> {

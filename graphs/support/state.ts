@@ -127,6 +127,11 @@ export const SupportState = Annotation.Root({
 
 export type State = typeof SupportState.State;
 
+/** What the message was taken for in the end. */
+export function actsOf({ route, response }: State): Act[] {
+  return response.acts.length > 0 ? response.acts : route.acts;
+}
+
 /** How the operator has set the bot up. None of it grants a permission. */
 export interface Character {
   name: string;

@@ -9,12 +9,12 @@ import { NO_PROCEDURE } from "../choices.ts";
 import { savedQuestionsIn } from "../help/saved.ts";
 import { aboutAsker, lastAnswerIn, type Usable, usableIn } from "../memory.ts";
 import { askedAboveOffer } from "../model/questions.ts";
-import { moveToOption } from "../procedures/moves.ts";
 import {
   type Awaited,
   routeFollowUp,
   routeRequest,
   routeResume,
+  routeRunChoice,
   withMove,
   withProcedureChosen,
 } from "../procedures/routing.ts";
@@ -144,17 +144,7 @@ async function routeMessage(usable: Usable, awaited: Awaited, turn: TurnContext)
   const { chosen, line } = turn;
   if (chosen && "obstacle" in chosen)
     return settled("a choice that is used up", line(`button_${chosen.obstacle}`));
-  if (chosen && "questionId" in chosen) {
-    const run = awaited.runs.find(({ id }) => id === chosen.questionId);
-    return { decision: "chosen by the asker", move: moveToOption(run, chosen.index) };
-  }
-  if (chosen && "runId" in chosen) {
-    const run = awaited.runs.find(
-      ({ id, progress }) => id === chosen.runId && progress.wait.for === "approval",
-    );
-    if (!run) return settled("its request is over", line("button_unknown"));
-    return { decision: "chosen by the asker", move: { does: chosen.withdraws ? "stop" : "chase", run } };
-  }
+  if (chosen && !("act" in chosen)) return routeRunChoice(chosen, awaited.runs, turn);
   if (chosen?.act.topic === NO_PROCEDURE) return readRequest(text, usable, turn);
   if (chosen?.act.procedure)
     return withProcedureChosen(await readRequest(text, usable, turn), chosen.act.procedure.name, turn);

@@ -9,8 +9,8 @@ import { type Consultation, consult } from "../model/consult.ts";
 import type { ToolLoop } from "../model/loop.ts";
 import { additionsToTickets, hasOtherMatter, ticketInsteadOfNew } from "../model/ticket-in-hand.ts";
 import { present } from "../present.ts";
+import { givesWayToProcedure, moveAfter } from "../procedures/after-model.ts";
 import { followProcedure } from "../procedures/follow.ts";
-import { moveOfModel } from "../procedures/for-model.ts";
 import type { Move } from "../procedures/types.ts";
 import {
   combineResponses,
@@ -134,30 +134,6 @@ async function fallBack(consultation: Consultation, state: State, turn: TurnCont
       ? state.route.acts
       : [actOf({ intent: "question", topic: "general", words: "" })];
   return { findings, response: await carryOut(acts, { ...state, findings }, turn) };
-}
-
-/** A model that has only talked, or has only called the leads to a charge, does not stop a procedure that was plainly asked for. */
-async function moveAfter(
-  { loop, prose }: Consultation,
-  state: State,
-  turn: TurnContext,
-): Promise<Move | null> {
-  const { move } = state.route;
-  // The asker's yes has been recorded, and no model can undo it.
-  if (move && move.does !== "start" && move.does !== "miss") return move;
-  const models = moveOfModel(loop.acts, state, turn);
-  if (models || !move) return models;
-  const hasOwnWay =
-    loop.acts.some((act) => !givesWayToProcedure(act)) ||
-    turn.tools.awaitsGoAhead ||
-    (await turn.tools.writes()).length > 0;
-  const isAskedForValue = move.does === "miss" && move.run.progress.wait.for === "value";
-  const hasAnswered = isAskedForValue ? prose !== null : pagesUsed(prose ?? "", loop.reads).length > 0;
-  return hasOwnWay || hasAnswered ? null : move;
-}
-
-function givesWayToProcedure({ type, topic }: Act): boolean {
-  return type === "procedure" || type === "dispute" || topic === "offer";
 }
 
 /** Beside a procedure, only code speaks. */

@@ -1,28 +1,22 @@
-import { type Act, actOf, findAct, topicOf } from "../../../src/domain/acts.ts";
+import { findAct, topicOf } from "../../../src/domain/acts.ts";
 import type { Passage } from "../../../src/domain/help.ts";
 import { requestText } from "../../../src/domain/message.ts";
-import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
+import { isStaff } from "../../../src/domain/people.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
 import type { Ticket } from "../../../src/domain/records.ts";
 import { type Reply, replyAsText, say } from "../../../src/domain/reply.ts";
-import type { ToolArguments, Write } from "../../../src/domain/tools.ts";
-import { ticketFor } from "../acts/filing.ts";
+import type { Write } from "../../../src/domain/tools.ts";
 import { topicsOfTurn } from "../answer-topics.ts";
-import { FEEDBACK, NO_PROCEDURE, offerChoice } from "../choices.ts";
+import { NO_PROCEDURE } from "../choices.ts";
+import { closingQuestions } from "../closing-questions.ts";
 import { handoffFor, isTicketWrite } from "../escalation.ts";
-import { type AboutPerson, aboutAsker, type Matter, type Memory, remember } from "../memory.ts";
-import { reminderOf } from "../procedures/asking.ts";
-import { keptInMind } from "../procedures/waiting.ts";
-import { askAbout } from "../questions.ts";
+import { type AboutPerson, aboutAsker, type Matter, remember } from "../memory.ts";
+import { memoryWithProcedures } from "../procedures/waiting.ts";
 import { memorableIn } from "../recall/memorable.ts";
 import { openedTickets, receiptsFor } from "../receipts.ts";
-import type { State, SupportNode, TurnContext } from "../state.ts";
+import { actsOf, type State, type SupportNode, type TurnContext } from "../state.ts";
 
 const REPLIES_ON_CARD = 2;
-
-function actsOf({ route, response }: State): Act[] {
-  return response.acts.length > 0 ? response.acts : route.acts;
-}
 
 /** What was asked or reported last and is on no ticket. A follow-up or a courtesy keeps it, and anything else ends it. */
 function matterAfter(state: State, isFiled: boolean, turn: TurnContext): Matter | undefined {
@@ -148,53 +142,6 @@ function composeAnswer(
   ];
 }
 
-/** A procedure's question: a new one, or after a digression the one that waits. */
-function procedureQuestion(state: State, isHandedOff: boolean, turn: TurnContext): Reply {
-  const { procedure, route, response, findings } = state;
-  if (procedure) return procedure.question;
-  const asksSomethingElse =
-    (findings.offerLabel ?? findings.awaiting) !== null ||
-    (response.choice.length > 0 && response.choice !== FEEDBACK) ||
-    route.lines.length > 0 ||
-    turn.tools.awaitsGoAhead;
-  // Where its records may not be shown, a reminder would take the whole answer out of the thread.
-  if (route.move || isHandedOff || asksSomethingElse || !mayShowRecords(turn.input.caller)) return [];
-  return reminderOf(route.runs, turn);
-}
-
-/** The buttons that a reply ends with. */
-async function questionsOf(state: State, isHandedOff: boolean, turn: TurnContext): Promise<Reply> {
-  const { response, findings } = state;
-  const { tools, input } = turn;
-  const { text } = input.content;
-  const fromStaff = isStaff(input.caller.person);
-  const ofProcedure = procedureQuestion(state, isHandedOff, turn);
-  // Beside a procedure's question, a yes to an offer could mean either.
-  const wouldOffer =
-    isHandedOff || ofProcedure.length > 0 ? null : (response.offerLabel ?? findings.offerLabel);
-  // Staff are the people who would be offered.
-  const offerLabel = fromStaff ? null : wouldOffer;
-  const asked = actsOf(state).at(-1) ?? actOf({ intent: "question", topic: "general", words: text });
-  const { request } = state.procedure ?? {};
-  const ticket = (): ToolArguments => ({
-    ...ticketFor(asked, state, turn),
-    ...(request && { issue: request }),
-  });
-  const offers = offerLabel ? [await tools.confirmations.offerPerson(ticket())] : [];
-  const isChoiceMoot =
-    response.choice === FEEDBACK &&
-    (isHandedOff || ofProcedure.length > 0 || offers.length > 0 || tools.awaitsGoAhead);
-  const options = isChoiceMoot
-    ? []
-    : response.choice.filter(({ intent }) => !fromStaff || intent !== "human");
-  return [
-    ...(fromStaff && wouldOffer && response.sources.length === 0 ? [turn.line("see_commands")] : []),
-    ...(options.length > 0 ? [await offerChoice({ text, options }, tools, turn.character.wording)] : []),
-    ...askAbout([...tools.confirmations.proposedChanges, ...offers], turn, offerLabel ?? undefined),
-    ...ofProcedure,
-  ];
-}
-
 function isUnanswered(state: State, { input }: TurnContext): boolean {
   const { response, findings } = state;
   const onlyOffers =
@@ -216,20 +163,10 @@ function showsNothing(state: State): boolean {
   return onlyRaises && findings.records.length + findings.lines.length + response.explanation.length === 0;
 }
 
-function withProcedures({ memory, procedure, route }: State, { transcript }: TurnContext): Memory {
-  if (procedure) return { ...memory, procedures: procedure.waiting };
-  const isCourtesy =
-    route.acts.length > 0 &&
-    route.answers.length === 0 &&
-    route.acts.every(({ type }) => type === "chatter" || type === "answer");
-  if (!isCourtesy || !memory.procedures) return memory;
-  return { ...memory, procedures: keptInMind(memory.procedures, route.runs, transcript.turnPosition) };
-}
-
 /** Puts one reply together, decides who may read it, and leaves what the next turn needs in the memory. */
 export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) => {
   const { findings, response, report, procedure } = state;
-  const memory = withProcedures(state, turn);
+  const memory = memoryWithProcedures(state, turn);
   const { input, tools, character } = turn;
   const { caller, content } = input;
 
@@ -240,7 +177,7 @@ export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) 
   const handoff = handoffFor(writes, state, caller.person, requestText(content));
   const isHandedOff = handoff !== null;
   const answer = composeAnswer(state, isHandedOff, turn);
-  const questions = await questionsOf(state, isHandedOff, turn);
+  const questions = await closingQuestions(state, isHandedOff, turn);
   const about = aboutAskerAfter(state, writes, isHandedOff, turn);
   const goesPrivately = tools.mustAnswerPrivately && answer.length + questions.length > 0;
   const notes = [

@@ -3,10 +3,20 @@ import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
 import { mayRun } from "../../../src/domain/procedures.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
 import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
+import type { RunChoice } from "../choices.ts";
 import type { Routing, TurnContext } from "../state.ts";
 import { readConsent } from "../understand/consent.ts";
 import type { Reading } from "../understand/read.ts";
-import { beside, moveOn, moveToPerson, moveToStart, moveToStartOnIt, skimmed, startOf } from "./moves.ts";
+import {
+  beside,
+  moveOn,
+  moveToOption,
+  moveToPerson,
+  moveToStart,
+  moveToStartOnIt,
+  skimmed,
+  startOf,
+} from "./moves.ts";
 import type { Move, Run } from "./types.ts";
 
 // The router's part in procedures.
@@ -109,6 +119,22 @@ export function withProcedureChosen(read: Read, name: string, turn: TurnContext)
   if (!procedure) return withMove(read, { does: "lost" }, turn);
   const { routing, rest } = besideStart(startOf(procedure, read), read, turn);
   return { ...routing, ...(rest && actsOf(skimmed(rest, turn))) };
+}
+
+/** For a choice among a question's options, or of whether to withdraw. */
+export function routeRunChoice(chosen: RunChoice, runs: Run[], { line }: TurnContext): Routing {
+  const decision = "chosen by the asker";
+  if ("questionId" in chosen)
+    return {
+      decision,
+      move: moveToOption(
+        runs.find(({ id }) => id === chosen.questionId),
+        chosen.index,
+      ),
+    };
+  const run = runs.find(({ id, progress }) => id === chosen.runId && progress.wait.for === "approval");
+  if (!run) return { decision: "its request is over", lines: [line("procedure_no_longer_waits")] };
+  return { decision, move: { does: chosen.withdraws ? "stop" : "chase", run } };
 }
 
 /** `key` is that of the approval which has ended. */

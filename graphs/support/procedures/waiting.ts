@@ -4,7 +4,7 @@ import type { Procedure } from "../../../src/domain/procedures.ts";
 import { DAY_MS } from "../../../src/infra/time.ts";
 import type { WaitingProgress } from "../../../src/procedures/progress.ts";
 import type { Memory } from "../memory.ts";
-import type { TurnContext } from "../state.ts";
+import type { State, TurnContext } from "../state.ts";
 import type { Wanted } from "../understand/procedures/types.ts";
 import type { Run, WaitingProcedures } from "./types.ts";
 
@@ -70,7 +70,7 @@ export async function release(
 }
 
 /** A "thanks" changes no subject, so what was spoken of before it is still the last thing. */
-export function keptInMind(waiting: WaitingProcedures, runs: Run[], position: number): WaitingProcedures {
+function keptInMind(waiting: WaitingProcedures, runs: Run[], position: number): WaitingProcedures {
   const kept = runs.filter(({ isJustAsked, question }) => isJustAsked && !question);
   return {
     ...waiting,
@@ -99,4 +99,18 @@ export function withoutLapsed(waiting: WaitingProcedures): WaitingProcedures {
   const isAlive = ({ wait, at }: WaitingProgress): boolean =>
     wait.for === "approval" || Date.now() - Date.parse(at) < KEPT_MS;
   return Object.fromEntries(Object.entries(waiting).filter(([, progress]) => isAlive(progress)));
+}
+
+/** The memory with the procedures that wait after this turn. */
+export function memoryWithProcedures(
+  { memory, procedure, route }: State,
+  { transcript }: TurnContext,
+): Memory {
+  if (procedure) return { ...memory, procedures: procedure.waiting };
+  const isCourtesy =
+    route.acts.length > 0 &&
+    route.answers.length === 0 &&
+    route.acts.every(({ type }) => type === "chatter" || type === "answer");
+  if (!isCourtesy || !memory.procedures) return memory;
+  return { ...memory, procedures: keptInMind(memory.procedures, route.runs, transcript.turnPosition) };
 }

@@ -26,6 +26,7 @@ export const PROCEDURE_LINES = {
   procedure_earlier_waits:
     "Your earlier request still waits for a lead, unless you withdraw it: “{question}”",
   procedure_ask_withdraw: "“{title}” is waiting for a lead's approval. Shall I withdraw it?",
+  procedure_no_longer_waits: "That request no longer waits for a lead, so I've changed nothing.",
   procedure_withdrawn: "I've withdrawn your request for a lead's approval.",
   procedure_approved: "A lead has approved your request, “{title}”.",
   procedure_declined: "A lead has declined your request, “{title}”.",
