@@ -332,3 +332,13 @@ test("a restored backup remembers the same", { tags: ["long"] }, async () => {
   expect(items.map(({ kind }) => kind)).toEqual(["conversation", "finding", "note"]);
   expect(items).toEqual(await world.rows(all));
 });
+
+test("words that may be good news or a problem's return are asked about", async () => {
+  const world = await terminalWorld();
+  const { text } = await world.ask(
+    12345,
+    "the double notifications problem I had a while ago has started again",
+  );
+  expect(text).toMatch(/Do you mean this one.*Notifications arrive twice/);
+  expect((await world.ask(12345, "My data is back", "another")).text).not.toContain("Do you mean");
+});

@@ -101,6 +101,10 @@ function withNothingFound(route: Route, { wants, days, subject }: Reference, tur
     : { ...route, lines: [...route.lines, ...lines] };
 }
 
+function soundsSolved({ acts, isSure }: Route, days: Reference["days"]): boolean {
+  return !days && isSure && findAct(acts, "solved") !== undefined;
+}
+
 /** The message is about what is in hand here, or names its ticket, and needs no memory. */
 function staysHere(
   route: Route,
@@ -111,8 +115,9 @@ function staysHere(
   const { acts, details, answers } = route;
   const { desk } = turn.input;
   if (answers.length > 0 || details.ticketIds.length > 0 || findAct(acts, "rate")) return true;
-  // "My data is back" is good news.
-  if (!days && route.isSure && findAct(acts, "solved")) return true;
+  // "My data is back" is good news, and so is any such word on a matter in hand.
+  const isInHand = desk.tickets.length > 0 || Boolean(about.matter);
+  if (soundsSolved(route, days) && (subject.length === 0 || isInHand)) return true;
   const mayNameAnother = !route.isSure && subject.length > 0;
   const followsReport = Boolean(about.lastQuestion && findAct(acts, "analyse")) && !mayNameAnother;
   if (desk.fromStaff) return wants === "again" || (!days && wants === "same" && followsReport);
@@ -152,6 +157,9 @@ async function recallFor(
       : { sure: items.find((item) => keyOf(item) === picked), maybe: [] };
   if (sure) {
     tools.noteRecalled();
+    // "The notifications have started again" may be good news or bad.
+    if (picked === null && soundsSolved(route, reference.days))
+      return responding(route, askWhich([sure], turn));
     return follow(route, reference, sure, turn);
   }
   if (picked !== null)

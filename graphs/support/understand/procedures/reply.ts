@@ -174,9 +174,10 @@ function lateAnswer(waiting: Waiting, reply: Heard): Values | null {
 /** One clause is enough, as in "never mind, my bank has reversed it". */
 function mayGiveUp(waiting: Waiting, reply: Heard): boolean {
   if (isLikely(reply, "stop", "regret")) return true;
-  const [first] = splitClauses(reply.text);
-  const opening = first && readReply(waiting, reply.text.slice(first.start, first.end));
-  return opening !== undefined && !reply.changesSubject && isSure(opening, "stop", "regret");
+  const clauses = splitClauses(reply.text).map(({ start, end }) => reply.text.slice(start, end));
+  return (
+    !reply.changesSubject && clauses.some((text) => isLikely(readReply(waiting, text), "stop", "regret"))
+  );
 }
 
 /** Other things have been said since, or days may have passed, so the message must show what it is about. */

@@ -166,7 +166,12 @@ const CASES = {
     ],
   },
   "a lead who was just asked": {
-    stop: ["actually never mind, my bank has reversed it already", "forget it", "no need any more"],
+    stop: [
+      "actually never mind, my bank has reversed it already",
+      "wait, my bank says one is just pending. don't refund it",
+      "forget it",
+      "no need any more",
+    ],
     nothing: ["thanks", "my login is broken too", "how long do refunds take?"],
   },
   "a lead": {
