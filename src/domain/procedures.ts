@@ -27,6 +27,10 @@ export const VALUE_TYPES = ["integer", "number", "id", "email", "date", "text"] 
 export type Value = string | number;
 export type Values = Record<string, Value>;
 
+export function isSameValue(a: Value | null, b: Value | null): boolean {
+  return String(a).toLowerCase() === String(b).toLowerCase();
+}
+
 /** Something that the asker supplies. */
 export interface ValueSpec {
   name: string;

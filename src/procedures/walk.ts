@@ -2,6 +2,7 @@ import {
   type AskStep,
   type ChangeStep,
   ExpressionFailed,
+  isSameValue,
   type Procedure,
   type ReadStep,
   type Scope,
@@ -61,7 +62,7 @@ export function pathAfter(path: number[]): number[] {
 }
 
 function optionFor(given: Value, options: ValueOption[]): ValueOption | undefined {
-  return options.find(({ value }) => String(value).toLowerCase() === String(given).toLowerCase());
+  return options.find(({ value }) => isSameValue(value, given));
 }
 
 function callOf({ tool, args }: ToolUse, scope: Scope): Call {

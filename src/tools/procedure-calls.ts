@@ -69,9 +69,11 @@ export class ProcedureCalls {
     return (await resultOfKey(this.sql, writeKey)) !== null;
   }
 
-  /** What this tool returned in an earlier turn is about to be used again. */
-  noteUsedAgain(tool: string): void {
-    const policy = this.gateway.describe(tool)?.policy ?? { access: "lead" };
-    this.calls.exposure.noteCall(tool, policy, null, { success: true });
+  /** What these tools returned in an earlier turn is about to be used again. */
+  noteUsedAgain(tools: string[]): void {
+    for (const tool of tools) {
+      const policy = this.gateway.describe(tool)?.policy ?? { access: "lead" };
+      this.calls.exposure.noteCall(tool, policy, null, { success: true });
+    }
   }
 }

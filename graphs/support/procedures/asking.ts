@@ -38,7 +38,7 @@ export function askForValue(
 export function askOnceMore({ id, progress, question }: Run, turn: TurnContext): Reply {
   const { wait, options, sources } = progress;
   if (!question) return [];
-  for (const tool of sources) turn.tools.forProcedure.noteUsedAgain(tool);
+  turn.tools.forProcedure.noteUsedAgain(sources);
   if (wait.for === "value") return askForValue(id, wait, options[wait.name] ?? [], turn);
   turn.tools.showAgain([question]);
   return askAbout([question], turn);

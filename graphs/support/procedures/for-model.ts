@@ -1,13 +1,13 @@
 import { type Act, actOf } from "../../../src/domain/acts.ts";
 import { mayShowRecords } from "../../../src/domain/people.ts";
-import { mayRun, type Procedure, type Value, type Values } from "../../../src/domain/procedures.ts";
+import { isSameValue, type Procedure, type Value, type Values } from "../../../src/domain/procedures.ts";
 import type { ToolArguments, ToolDescription } from "../../../src/domain/tools.ts";
 import type { State, TurnContext } from "../state.ts";
 import type { Wanted } from "../understand/procedures/types.ts";
 import { checkedValue } from "../understand/procedures/values.ts";
 import { startOf } from "./moves.ts";
 import type { Move, Run } from "./types.ts";
-import { isUnderWay, wantedBy } from "./waiting.ts";
+import { allowedProcedures, isUnderWay, wantedBy } from "./waiting.ts";
 
 // A model can start a procedure, give it values and stop it. These tools run nothing, and it sees no step.
 
@@ -23,10 +23,6 @@ const SCHEMAS = {
   date: { type: "string", format: "date" },
   text: { type: "string" },
 };
-
-function allowed({ procedures, input }: TurnContext): Procedure[] {
-  return procedures.all.filter((procedure) => mayRun(procedure, input.caller.person));
-}
 
 function toolFor({ name, title, description, values }: Procedure): ToolDescription {
   const properties = values.map(({ name, label, type, choices }) => [
@@ -46,12 +42,12 @@ export function procedureTools(runs: Run[], turn: TurnContext): ToolDescription[
     description: "The asker no longer wants what is under way.",
     inputSchema: { type: "object", properties: {} },
   };
-  return [...allowed(turn).map(toolFor), ...(runs.some(isUnderWay) ? [stop] : [])];
+  return [...allowedProcedures(turn).map(toolFor), ...(runs.some(isUnderWay) ? [stop] : [])];
 }
 
 /** Null for any other tool. */
 export function procedureActOfCall(name: string, args: ToolArguments | null, turn: TurnContext): Act | null {
-  const procedure = allowed(turn).find((one) => START + one.name === name);
+  const procedure = allowedProcedures(turn).find((one) => START + one.name === name);
   if (name !== STOP && !(procedure && args)) return null;
   const words = turn.input.content.text;
   const act = actOf({ type: "procedure", intent: "question", topic: "procedure", words });
@@ -70,7 +66,7 @@ export function factAbout({ progress: { procedure, title, wait } }: Run): string
 export function optionsOffered(runs: Run[], turn: TurnContext): string[] {
   return runs.flatMap(({ progress: { options, values, sources, title }, question }) => {
     if (!question || !mayShowRecords(turn.input.caller)) return [];
-    for (const tool of sources) turn.tools.forProcedure.noteUsedAgain(tool);
+    turn.tools.forProcedure.noteUsedAgain(sources);
     const shown = Object.entries(options).map(([name, all]) => [name, all.slice(0, OPTIONS_SHOWN)]);
     return `“${title}” has the values ${JSON.stringify(values)} and the options ${JSON.stringify(Object.fromEntries(shown))}`;
   });
@@ -78,10 +74,8 @@ export function optionsOffered(runs: Run[], turn: TurnContext): string[] {
 
 /** A value goes on to a tool, so a model may only pass on one that was said or listed. */
 function isGrounded(value: Value, { spec, options }: Wanted, said: string): boolean {
-  const written = String(value).toLowerCase();
-  if (spec.type === "date" || options?.some((option) => String(option.value).toLowerCase() === written))
-    return true;
-  if (typeof value === "string") return said.includes(written);
+  if (spec.type === "date" || options?.some((option) => isSameValue(option.value, value))) return true;
+  if (typeof value === "string") return said.includes(value.toLowerCase());
   return (said.replaceAll(",", "").match(/\d+(?:\.\d+)?/g) ?? []).map(Number).includes(value);
 }
 
@@ -106,7 +100,7 @@ export function moveOfModel(acts: Act[], state: State, turn: TurnContext): Move 
   const { route } = state;
   const act = acts.find(({ procedure }) => procedure) ?? acts.find(({ type }) => type === "procedure");
   if (!act) return null;
-  const procedure = allowed(turn).find(({ name }) => name === act.procedure?.name);
+  const procedure = allowedProcedures(turn).find(({ name }) => name === act.procedure?.name);
   if (!procedure || !act.procedure) {
     const run = route.runs.findLast(isUnderWay);
     return run ? { does: run.question ? "stop" : "ask to withdraw", run } : null;

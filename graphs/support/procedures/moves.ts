@@ -3,7 +3,7 @@ import type { ConfirmationAnswer } from "../../../src/domain/confirmations.ts";
 import { INTENTS } from "../../../src/domain/intent.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import { mayRun, type Procedure } from "../../../src/domain/procedures.ts";
-import { STRANGER } from "../memory.ts";
+import { skimmed } from "../skimmed.ts";
 import type { TurnContext } from "../state.ts";
 import { readConsent } from "../understand/consent.ts";
 import { isUnmistakable } from "../understand/plain.ts";
@@ -15,10 +15,10 @@ import { openingAnswer, replyTo } from "../understand/procedures/reply.ts";
 import { procedureAskedFor } from "../understand/procedures/request.ts";
 import type { ProcedureReply } from "../understand/procedures/types.ts";
 import { readValues } from "../understand/procedures/values.ts";
-import { type Reading, skim } from "../understand/read.ts";
+import type { Reading } from "../understand/read.ts";
 import { moveAfterEnd } from "./afterwards.ts";
 import type { Move, Run } from "./types.ts";
-import { procedureOf, wantedBy } from "./waiting.ts";
+import { allowedProcedures, procedureOf, wantedBy } from "./waiting.ts";
 
 // What the local reader takes a message to do about a procedure.
 
@@ -42,15 +42,9 @@ export function startOf(procedure: Procedure, reading: Reading): Move & { does: 
   return { does: "start", procedure, values, topic: topicOfRequest(reading) };
 }
 
-export function skimmed(text: string, { input, classifier }: TurnContext): Reading {
-  return skim({ text }, { ...input.desk, about: STRANGER }, classifier);
-}
-
 /** What a text asks for beside this procedure. */
 export function beside(procedure: Procedure, text: string, turn: TurnContext): Beside {
-  const others = turn.procedures.all.filter(
-    (one) => one !== procedure && mayRun(one, turn.input.caller.person),
-  );
+  const others = allowedProcedures(turn).filter((one) => one !== procedure);
   return askedBeside(procedure, text, others, turn.classifier, (part) => skimmed(part, turn));
 }
 
@@ -89,9 +83,7 @@ export async function moveToStart(reading: Reading, turn: TurnContext): Promise<
 
 /** For "just cancel it", where the asker's message `before` has said what "it" is. */
 export function moveToStartOnIt(text: string, before: string, turn: TurnContext): Move | null {
-  const procedure = turn.procedures.all.find(
-    (one) => mayRun(one, turn.input.caller.person) && pointsBack(one, text, before, turn.classifier),
-  );
+  const procedure = allowedProcedures(turn).find((one) => pointsBack(one, text, before, turn.classifier));
   if (!procedure) return null;
   const request = `${before}\n${text}`;
   const reading = skimmed(request, turn);

@@ -1,9 +1,9 @@
 import { confirmationKey } from "../../../src/domain/approvals.ts";
 import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
-import { mayRun } from "../../../src/domain/procedures.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
 import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
 import type { RunChoice } from "../choices.ts";
+import { skimmed } from "../skimmed.ts";
 import type { Routing, TurnContext } from "../state.ts";
 import { readConsent } from "../understand/consent.ts";
 import type { Reading } from "../understand/read.ts";
@@ -14,10 +14,10 @@ import {
   moveToPerson,
   moveToStart,
   moveToStartOnIt,
-  skimmed,
   startOf,
 } from "./moves.ts";
 import type { Move, Run } from "./types.ts";
+import { allowedProcedures } from "./waiting.ts";
 
 // The router's part in procedures.
 
@@ -42,7 +42,7 @@ function besideStart(
   return { routing: { ...withMove(read, own, turn), lines }, rest };
 }
 
-function actsOf({ acts, details, isSure }: Reading): Partial<Routing> {
+function requestsOf({ acts, details, isSure }: Reading): Partial<Routing> {
   return { acts, details, isSure };
 }
 
@@ -62,7 +62,7 @@ async function withProcedureAskedFor(
     return { ...routing, acts: requests };
   if (move.does !== "start") return routing;
   const { routing: started, rest } = besideStart(move, read, turn);
-  return { ...started, ...(rest && actsOf(await readPart(rest))), isForModel: turn.model.isAvailable };
+  return { ...started, ...(rest && requestsOf(await readPart(rest))), isForModel: turn.model.isAvailable };
 }
 
 /** What waits for the writer. */
@@ -113,12 +113,10 @@ export async function routeRequest(
 }
 
 export function withProcedureChosen(read: Read, name: string, turn: TurnContext): Routing {
-  const procedure = turn.procedures.all.find(
-    (one) => one.name === name && mayRun(one, turn.input.caller.person),
-  );
+  const procedure = allowedProcedures(turn).find((one) => one.name === name);
   if (!procedure) return withMove(read, { does: "lost" }, turn);
   const { routing, rest } = besideStart(startOf(procedure, read), read, turn);
-  return { ...routing, ...(rest && actsOf(skimmed(rest, turn))) };
+  return { ...routing, ...(rest && requestsOf(skimmed(rest, turn))) };
 }
 
 /** For a choice among a question's options, or of whether to withdraw. */

@@ -44,7 +44,7 @@ export class ProcedureRunner {
 
   /** What its tools returned in earlier turns is about to be shown again. */
   noteEarlierResults(): void {
-    for (const tool of this.progress.sources) this.turn.tools.forProcedure.noteUsedAgain(tool);
+    this.turn.tools.forProcedure.noteUsedAgain(this.progress.sources);
   }
 
   /** Reads and checks, up to the next thing that needs a person. */

@@ -38,7 +38,7 @@ function begin({ procedure, values, topic, request, ownPart }: Start, { input }:
 function mentionEarlier(earlier: Run, runner: ProcedureRunner, { line, tools }: TurnContext): void {
   const { wait, sources } = earlier.progress;
   if (wait.for !== "approval" || !runner.waitsOn) return;
-  for (const tool of sources) tools.forProcedure.noteUsedAgain(tool);
+  tools.forProcedure.noteUsedAgain(sources);
   runner.lines.push(line("procedure_earlier_waits", { question: wait.plan.question }));
   runner.choice = withdrawalOptions(earlier.id).slice(0, 1);
 }

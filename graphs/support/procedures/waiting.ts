@@ -1,6 +1,6 @@
 import { confirmationKey } from "../../../src/domain/approvals.ts";
 import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
-import type { Procedure } from "../../../src/domain/procedures.ts";
+import { mayRun, type Procedure } from "../../../src/domain/procedures.ts";
 import { DAY_MS } from "../../../src/infra/time.ts";
 import type { WaitingProgress } from "../../../src/procedures/progress.ts";
 import type { Memory } from "../memory.ts";
@@ -76,6 +76,10 @@ function keptInMind(waiting: WaitingProcedures, runs: Run[], position: number): 
     ...waiting,
     ...Object.fromEntries(kept.map(({ id, progress }) => [id, { ...progress, position }])),
   };
+}
+
+export function allowedProcedures({ procedures, input }: TurnContext): Procedure[] {
+  return procedures.all.filter((procedure) => mayRun(procedure, input.caller.person));
 }
 
 export function procedureOf({ progress }: Run, { procedures }: TurnContext): Procedure | undefined {

@@ -1,8 +1,8 @@
 import type { Act } from "../../../src/domain/acts.ts";
 import { termOf, wordsOf } from "../../../src/domain/words.ts";
-import { STRANGER } from "../memory.ts";
+import { skimmed } from "../skimmed.ts";
 import type { TurnContext } from "../state.ts";
-import { type Reading, skim } from "../understand/read.ts";
+import type { Reading } from "../understand/read.ts";
 import { type Reference, SENTENCE_END } from "./reference.ts";
 
 // A message that refers back may also ask for something else.
@@ -35,14 +35,14 @@ function standsApart({ acts, changesSubject, request }: Reading, { wants, subjec
 export function partRequests(
   text: string,
   read: (words: string) => Reference | null,
-  { input, classifier }: TurnContext,
+  turn: TurnContext,
 ): Parted | null {
   const parts = text.split(SENTENCE_END).flatMap((sentence) => sentence.split(CLAUSE_END));
   const references = parts.length > 1 && parts.length <= MOST_PARTS ? parts.map(read) : [];
   const first = references.find((one) => one !== null);
   const others = parts.map((part, at): Act[] => {
     if (!first || references[at]) return [];
-    const reading = skim({ text: part }, { ...input.desk, about: STRANGER }, classifier);
+    const reading = skimmed(part, turn);
     return reading.isSure && standsApart(reading, first) ? reading.acts : [];
   });
   const hasOthers = others.flat().length > 0;

@@ -1,5 +1,6 @@
 import { withoutStruck } from "../../../src/domain/quotes.ts";
 import { classifierFromExamples } from "../../../src/models/classifier/from-examples.ts";
+import { likeliest } from "../../../src/models/classifier/likeliest.ts";
 import { toWords } from "../../../src/models/classifier/words.ts";
 
 // Splits what may be an answer into clauses, and labels each from src/models/examples/consent.yaml.
@@ -75,7 +76,7 @@ export function readClause(written: string): Pick<Clause, "text" | "label" | "is
   const text = written.normalize("NFKC").trim();
   if (STRUCK_OR_QUOTED.test(text)) return { text, label: "doubt", isSure: true, isDoubtful: true };
   const odds = oddsOf(text);
-  const label = (Object.keys(odds) as Label[]).reduce((best, one) => (odds[one] > odds[best] ? one : best));
+  const label = likeliest(odds);
   // Which kind of agreement it is may be a close call, where that it agrees is not.
   const alike: Label[] = HARMLESS.includes(label) ? [...HARMLESS, "restatement"] : [label];
   const known = AGREEMENTS.includes(label) ? AGREEING_WORDS : vocabulary[label];

@@ -1,6 +1,7 @@
 import { fromFirstOwnLine, ownWords } from "../../domain/quotes.ts";
 import { isSlipFor } from "../../domain/slips.ts";
 import { classifierFromExamples } from "../../models/classifier/from-examples.ts";
+import { likeliest } from "../../models/classifier/likeliest.ts";
 import { toWords } from "../../models/classifier/words.ts";
 import { onlyAsks, withoutManners } from "./read.ts";
 import { priorityMeant } from "./ticket-forms.ts";
@@ -80,9 +81,10 @@ function partsOf(text: string): Parts {
   };
 }
 
-function likeliest({ shape }: Parts): [Meaning, number] {
-  const odds = Object.entries(classifier.probabilities(shape)) as [Meaning, number][];
-  return odds.reduce((best, next) => (next[1] > best[1] ? next : best));
+function likeliestMeaning({ shape }: Parts): [Meaning, number] {
+  const odds = classifier.probabilities(shape);
+  const meaning = likeliest(odds);
+  return [meaning, odds[meaning]];
 }
 
 /** Of two levels, the one to leave comes after "from". */
@@ -149,7 +151,7 @@ function guessNote(text: string): Guess | null {
   const head = text.slice(0, start.index);
   if (NEGATES.test(head) || FORBIDS.test(head)) return null;
   const opening = partsOf(head);
-  const [meaning, odds] = likeliest(opening);
+  const [meaning, odds] = likeliestMeaning(opening);
   if (meaning !== "note" || odds < LIKELY || opening.numbers.length > 1) return null;
   const note = text.slice(start.index + start[0].length);
   return { words: `${["note", ...opening.numbers].join(" ")}: ${note}`, changesAnything: true, isSure: true };
@@ -163,7 +165,7 @@ export function guessCommand(written: string): Guess | null {
   const text = withoutManners(message);
   if (text.split(" ").length > MOST_WORDS) return null;
   const parts = partsOf(text);
-  const [meaning, odds] = likeliest(parts);
+  const [meaning, odds] = likeliestMeaning(parts);
   const changesAnything = !HARMLESS.includes(meaning);
   if (odds < LIKELY || (changesAnything && (onlyAsks(message) || FORBIDS.test(text)))) return null;
   const words = wordsFor(meaning, text, parts);

@@ -38,6 +38,15 @@ export function Problem({ text }: { text: string | null | undefined }): VNode | 
   );
 }
 
+export function Done({ text }: { text: string | null | undefined }): VNode | null {
+  if (!text) return null;
+  return (
+    <p class="quiet small" role="status">
+      {text}
+    </p>
+  );
+}
+
 /** Where it is too long for a line, it breaks before its @. */
 export function EmailAddress({ address }: { address: string }): VNode {
   const at = Math.max(address.lastIndexOf("@"), 0);

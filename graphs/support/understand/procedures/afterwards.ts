@@ -1,8 +1,8 @@
 import type { Values } from "../../../../src/domain/procedures.ts";
 import { classifierFromExamples } from "../../../../src/models/classifier/from-examples.ts";
+import { likeliest } from "../../../../src/models/classifier/likeliest.ts";
 import { isIn } from "../../../../src/models/vocabulary.ts";
 import { withoutValues } from "./reply-kind.ts";
-import { likeliest } from "./stance.ts";
 import { subjectOf, withStandIns, wordsAbout } from "./subject.ts";
 import { LIKENESS } from "./terms.ts";
 import type { Waiting } from "./types.ts";

@@ -1,5 +1,5 @@
-import type { Value } from "../../../../src/domain/procedures.ts";
-import { isSame, optionsOf } from "./options.ts";
+import { isSameValue, type Value } from "../../../../src/domain/procedures.ts";
+import { optionsOf } from "./options.ts";
 import type { Wanted } from "./types.ts";
 import { mentionsIn, readablePart } from "./values.ts";
 
@@ -20,6 +20,6 @@ export function candidatesIn(
     .map(({ value }) => value);
   const options = optionsOf(wanted)
     .map(({ value }) => value)
-    .filter((value) => meant.some((one) => isSame(one, value)));
+    .filter((value) => meant.some((one) => isSameValue(one, value)));
   return options.length > 0 ? options : meant.slice(0, 1);
 }

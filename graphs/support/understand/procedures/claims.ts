@@ -1,4 +1,9 @@
-import type { Value, ValueOption, ValueSpec } from "../../../../src/domain/procedures.ts";
+import {
+  isSameValue,
+  type Value,
+  type ValueOption,
+  type ValueSpec,
+} from "../../../../src/domain/procedures.ts";
 import { stemOf } from "../../../../src/models/classifier/words.ts";
 import {
   expressionsFrom,
@@ -11,16 +16,7 @@ import { isIn } from "../../../../src/models/vocabulary.ts";
 import { nearestDay, shiftedDay } from "./days.ts";
 import { inUnitOf } from "./lengths.ts";
 import { ofType, SPACED_ID } from "./literals.ts";
-import {
-  isLabelWord,
-  isRejectedAt,
-  isSame,
-  optionsOf,
-  plainWords,
-  WORD,
-  wordAfter,
-  wordsBefore,
-} from "./options.ts";
+import { isLabelWord, isRejectedAt, optionsOf, plainWords, WORD, wordAfter, wordsBefore } from "./options.ts";
 import { saysLittle } from "./terms.ts";
 import type { Literal, Mention, Wanted } from "./types.ts";
 
@@ -148,8 +144,8 @@ function withoutGaps(value: Value): string {
 function optionWritten({ value }: Literal, wanted: Wanted): ValueOption | undefined {
   const options = optionsOf(wanted);
   return (
-    options.find((option) => isSame(option.value, value)) ??
-    options.find((option) => isSame(withoutGaps(option.value), withoutGaps(value)))
+    options.find((option) => isSameValue(option.value, value)) ??
+    options.find((option) => isSameValue(withoutGaps(option.value), withoutGaps(value)))
   );
 }
 

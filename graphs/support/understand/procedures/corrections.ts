@@ -1,6 +1,6 @@
-import type { Value, Values } from "../../../../src/domain/procedures.ts";
+import { isSameValue, type Value, type Values } from "../../../../src/domain/procedures.ts";
 import { isFreeText, newWordsFor } from "./free-text.ts";
-import { isLabelWord, isSame, optionsOf, shownOptions } from "./options.ts";
+import { isLabelWord, optionsOf, shownOptions } from "./options.ts";
 import { isLikely, isSure, type ReadReply, readReply } from "./reply-kind.ts";
 import type { Mention, ProcedureReply, Waiting, Wanted } from "./types.ts";
 import { valuesAmong } from "./values.ts";
@@ -16,7 +16,7 @@ export function questionOf({ wanted, asked }: Waiting): Wanted | undefined {
 }
 
 export function isCurrent({ wanted }: Waiting, { name, value }: Pick<Mention, "name" | "value">): boolean {
-  return wanted.some(({ spec, current }) => spec.name === name && isSame(current, value));
+  return wanted.some(({ spec, current }) => spec.name === name && isSameValue(current, value));
 }
 
 export function newValues(waiting: Waiting, { mentions }: ReadReply): Values | null {
@@ -58,7 +58,7 @@ export function correction(waiting: Waiting, reply: ReadReply): ProcedureReply {
   const wrong = disputed(waiting, reply);
   if (!wrong) return question ? { does: "miss" } : { does: "nothing" };
   const options = shownOptions(wrong);
-  const [other, ...more] = options.filter(({ value }) => !isSame(value, wrong.current));
+  const [other, ...more] = options.filter(({ value }) => !isSameValue(value, wrong.current));
   const isTheOther = reply.kind === "other one" && other && more.length === 0 && options.length === 2;
   return isTheOther ? give(wrong, other.value) : { does: "take back", name: wrong.spec.name };
 }
@@ -68,7 +68,7 @@ export function rewording(waiting: Waiting, reply: ReadReply): ProcedureReply | 
   if (isSure(reply, "aside", "why")) return null;
   for (const one of waiting.wanted.filter((each) => isFreeText(each) && each.current !== null)) {
     const words = newWordsFor(one, reply.text);
-    if (words === null || isSame(words, one.current)) continue;
+    if (words === null || isSameValue(words, one.current)) continue;
     // "The reason is wrong" gives no new one.
     const onlyDisputes = isLikely(readReply(waiting, words), "wrong");
     return onlyDisputes ? { does: "take back", name: one.spec.name } : give(one, words);

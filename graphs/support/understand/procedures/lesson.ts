@@ -1,9 +1,10 @@
 import { topicOf } from "../../../../src/domain/acts.ts";
 import type { IntentClassifier } from "../../../../src/domain/intent.ts";
 import type { Procedure } from "../../../../src/domain/procedures.ts";
+import { likeliest } from "../../../../src/models/classifier/likeliest.ts";
 import { isNegated, toWords } from "../../../../src/models/classifier/words.ts";
 import { actionIn, type Said, said } from "./said.ts";
-import { likeliest, type Stance, stancesOf } from "./stance.ts";
+import { type Stance, stancesOf } from "./stance.ts";
 import { isAmong, type Phrasing, type Subject, subjectOf, wordsAbout } from "./subject.ts";
 import { LIKENESS } from "./terms.ts";
 

@@ -1,4 +1,4 @@
-import type { Value, ValueOption } from "../../../../src/domain/procedures.ts";
+import type { ValueOption } from "../../../../src/domain/procedures.ts";
 import { isStopWord } from "../../../../src/domain/words.ts";
 import { stemOf } from "../../../../src/models/classifier/words.ts";
 import { isListed, REJECTING } from "../../../../src/models/procedure-words.ts";
@@ -16,10 +16,6 @@ interface Piece extends Span {
 export const WORD = /[\p{L}\p{N}]+(?:['’]\p{L}+)?/gu;
 const CLAUSE_END = new RegExp(String.raw`[,;!?\n]|(?<!\b${anyOf("abbreviations")})\.\s`, "i");
 const LOOK_BACK = 60;
-
-export function isSame(a: Value | null, b: Value | null): boolean {
-  return String(a).toLowerCase() === String(b).toLowerCase();
-}
 
 export function optionsOf({ options, spec }: Wanted): ValueOption[] {
   return options ?? spec.choices ?? [];

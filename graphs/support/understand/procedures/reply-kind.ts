@@ -1,7 +1,7 @@
 import { classifierFromExamples } from "../../../../src/models/classifier/from-examples.ts";
+import { likeliest } from "../../../../src/models/classifier/likeliest.ts";
 import { splitClauses } from "../../../../src/models/intents/clauses.ts";
 import { isListed } from "../../../../src/models/procedure-words.ts";
-import { likeliest } from "./stance.ts";
 import { isAmong, STAND_INS, subjectOf, withStandIns, wordsAbout } from "./subject.ts";
 import { LIKENESS, saysLittle, termsOf } from "./terms.ts";
 import type { Mention, Span, Waiting } from "./types.ts";

@@ -9,7 +9,3 @@ const starts = classifierFromExamples<Stance>("starts");
 export function stancesOf(subject: Subject, words: string[]): Record<Stance, number> {
   return starts.probabilities(withStandIns(subject, words));
 }
-
-export function likeliest<Label extends string>(chances: Record<Label, number>): Label {
-  return (Object.keys(chances) as Label[]).reduce((best, one) => (chances[one] > chances[best] ? one : best));
-}

@@ -1,4 +1,4 @@
-import type { Value, ValueSpec, Values } from "../../../../src/domain/procedures.ts";
+import { isSameValue, type Value, type ValueSpec, type Values } from "../../../../src/domain/procedures.ts";
 import { ownWords } from "../../../../src/domain/quotes.ts";
 import { head } from "../../../../src/domain/text.ts";
 import { isListed } from "../../../../src/models/procedure-words.ts";
@@ -6,7 +6,7 @@ import { byLiteral, CLAIM, type Claimed, countsIn, withPrefix } from "./claims.t
 import { isFreeText } from "./free-text.ts";
 import { lengthsIn } from "./lengths.ts";
 import { literalsIn, ofType, overlaps } from "./literals.ts";
-import { byLabel, isSame, optionsOf, plainWords } from "./options.ts";
+import { byLabel, optionsOf, plainWords } from "./options.ts";
 import { byAge, byPlace } from "./picks.ts";
 import type { Literal, Mention, Wanted } from "./types.ts";
 
@@ -56,7 +56,7 @@ function mentionsOf(
   const mentions: Mention[] = [];
   for (const way of [plain, bare, pointed]) {
     mentions.push(...way);
-    if (way.some((one) => isMeant(one) && !isSame(one.value, current))) break;
+    if (way.some((one) => isMeant(one) && !isSameValue(one.value, current))) break;
   }
   return mentions.some(isMeant) ? mentions : [...mentions, ...labelled];
 }
@@ -136,7 +136,7 @@ export function checkedValue(spec: ValueSpec, given: unknown): Value | null {
   const value = isPlainNumber ? given : ofType(spec.type, written);
   if (!spec.choices) return value;
   const choice =
-    spec.choices.find((one) => isSame(one.value, value ?? written)) ??
-    spec.choices.find(({ label }) => isSame(label, written));
+    spec.choices.find((one) => isSameValue(one.value, value ?? written)) ??
+    spec.choices.find(({ label }) => isSameValue(label, written));
   return choice?.value ?? null;
 }

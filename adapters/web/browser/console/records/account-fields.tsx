@@ -2,7 +2,7 @@ import { X } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Account } from "../../../record-types.ts";
-import { Problem } from "../../ui/blocks.tsx";
+import { Done, Problem } from "../../ui/blocks.tsx";
 import { useCommand } from "../api.ts";
 
 // What is changed in place on an account's page.
@@ -53,11 +53,7 @@ export function Owner({ account: { id, owner, colleagues }, onChange }: Props): 
         )}
       </div>
       <Problem text={command.problem} />
-      {command.done && chosen === current && (
-        <p class="quiet small" role="status">
-          {command.done}
-        </p>
-      )}
+      {chosen === current && <Done text={command.done} />}
     </form>
   );
 }
@@ -112,11 +108,7 @@ export function Domains({ account: { id, domains }, onChange }: Props): VNode {
         </button>
       </form>
       <Problem text={command.problem} />
-      {command.done && (
-        <p class="quiet small" role="status">
-          {command.done}
-        </p>
-      )}
+      <Done text={command.done} />
     </section>
   );
 }

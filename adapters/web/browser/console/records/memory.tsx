@@ -2,7 +2,7 @@ import { Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { AccountMemory, RememberedItem } from "../../../memory-types.ts";
-import { Problem } from "../../ui/blocks.tsx";
+import { Done, Problem } from "../../ui/blocks.tsx";
 import { useQuestion } from "../../ui/question.tsx";
 import { Time } from "../../ui/time.tsx";
 import { useCommand, useLive } from "../api.ts";
@@ -92,11 +92,7 @@ export function Memory({ accountId }: { accountId: number }): VNode {
             </button>
           </form>
           <Problem text={command.problem} />
-          {command.done && (
-            <p class="quiet small" role="status">
-              {command.done}
-            </p>
-          )}
+          <Done text={command.done} />
           <h3>Earlier matters</h3>
           {value.matters.length === 0 && (
             <p class="quiet">The bot remembers no question or ticket of this account.</p>
