@@ -1,0 +1,737 @@
+# What one clause of a message says, for matching it to an incident. All are model-written.
+# "Gizmo" stands for any word that names a thing. A word that is used here names nothing, unless
+# incidents/words.yaml lists it, so write "gizmo" for the nouns of a trade.
+
+# The whole service is failing now.
+whole:
+  - everything is down
+  - everything's broken
+  - the site is down
+  - your site is down
+  - your website is offline
+  - the app is down
+  - the service is unavailable
+  - your service seems to be offline
+  - looks like the platform is down
+  - the whole thing is down
+  - the whole system has gone down
+  - the entire platform is unreachable
+  - the system is down for all of us
+  - our system has crashed completely
+  - nothing is loading
+  - nothing loads
+  - nothing works
+  - nothing is working at all
+  - nothing will load for anyone
+  - none of the pages load
+  - no page will open
+  - every page gives an error
+  - every single page times out
+  - all pages are blank
+  - 502 on every page
+  - getting 503s everywhere
+  - 500 errors on everything
+  - we get errors across the board
+  - bad gateway
+  - 502 bad gateway
+  - 503 service unavailable
+  - gateway timeout on every request
+  - all requests are failing
+  - every request times out
+  - all our api calls are failing
+  - the api is down
+  - your api is returning 500s
+  - api not responding
+  - the api is unreachable
+  - all endpoints return 503
+  - api outage
+  - api errors
+  - service outage
+  - site outage
+  - major outage
+  - full outage
+  - total outage here
+  - platform outage
+  - site down
+  - system down
+  - server down
+  - app down
+  - service unavailable
+  - service disruption
+  - widespread errors
+  - elevated error rates
+  - website unreachable
+  - dashboard unavailable
+  - the dashboard won't load
+  - the dashboard is down
+  - dashboard isn't loading for anybody
+  - the portal is down
+  - can't reach the portal
+  - the portal won't open for any of us
+  - the console is unreachable
+  - the web app won't load
+  - the app won't load for anyone
+  - the app isn't working for any of us
+  - the website won't come up
+  - website not loading
+  - site not working
+  - your site isn't responding
+  - the site just spins
+  - the site keeps timing out
+  - I can't reach your site
+  - we can't get to the website
+  - can't connect to your servers
+  - cannot connect to the server
+  - unable to access the platform
+  - nobody can access the system
+  - no one here can use the app
+  - none of us can get on the site
+  - we can't get on the system at all
+  - we've lost the system
+  - we lost access to everything
+  - the servers are down
+  - your servers seem dead
+  - your backend has fallen over
+  - the site has gone dark
+  - the platform just died
+  - the software has stopped working on every computer
+  - the system is frozen on all our machines
+  - connection refused on all your hosts
+  - your domain doesn't resolve
+  - this site can't be reached
+  - the browser says the site cannot be reached
+  - cloudflare says the host is down
+  - your homepage is an error page
+  - just a white screen on the whole site
+  - you're down
+  - you guys are down
+  - you seem to be offline
+  - looks like you are down
+  - I think you're having an outage
+  - there seems to be an outage
+  - we have an outage
+  - are you down
+  - is it just me or is the site down
+  - is it only us or is everything down
+  - is this on our side or are you offline
+  - is it my connection or are you guys down
+  - are you guys down right now
+  - is the site down
+  - is the app down for everyone
+  - is your service offline
+  - is the system down at your end
+  - are your servers down
+  - is the api down
+  - is everything down
+  - has the site crashed
+  - did the platform go down
+  - the site is down again
+  - you're down again
+  - the service is still down
+  - the system has been down since 9
+  - the site has been unreachable for 20 minutes
+  - the app went down ten minutes ago
+  - our monitoring shows you as down
+  - our health checks against you are all failing
+  - everything is timing out
+  - everything has stopped working
+  - everything just hangs
+  - the whole app is throwing errors
+  - the whole site is unusable
+  - can't load anything
+  - can't open anything
+  - we can't do anything in the app
+  - I get an error whatever I click
+  - all our gizmo sites are down
+  - the gizmo system is down
+  - the gizmo portal is offline
+  - your gizmo platform is unreachable
+  - our gizmo website won't load
+  - the entire gizmo site is dead
+  - the whole gizmo is down
+  - the site is very slow for everyone
+  - everything is crawling
+  - the whole platform is painfully slow
+  - every page takes a minute to load
+  - site slow
+  - degraded performance
+  - slow response times
+  - production is down
+  - all services are offline
+  - internal server error on the whole site
+  - the app says it can't connect to the server
+
+# One part is failing now. Where none is named, it is the one that was just spoken of.
+part:
+  - gizmo is down
+  - the gizmo is down
+  - gizmo is broken
+  - gizmo not working
+  - gizmo isn't working
+  - the gizmo doesn't work
+  - gizmos don't work any more
+  - gizmo has stopped working
+  - our gizmos have stopped
+  - gizmo stopped about an hour ago
+  - gizmo failing
+  - gizmos are failing
+  - every gizmo fails
+  - all our gizmos failed
+  - gizmo keeps failing
+  - gizmo fails with an error
+  - gizmo errors
+  - gizmo outage
+  - gizmo delays
+  - gizmo failures
+  - gizmo problems
+  - gizmo issues
+  - delayed gizmos
+  - slow gizmo
+  - missing gizmos
+  - problems with gizmo
+  - gizmo unavailable
+  - gizmo degraded
+  - the gizmo page won't load
+  - the gizmo tab is blank
+  - the gizmo screen is empty
+  - the gizmo section gives a 500
+  - gizmo won't open
+  - gizmos aren't loading
+  - gizmo is offline
+  - gizmos are showing as offline
+  - the gizmo is dead
+  - gizmo is unresponsive
+  - gizmo hangs
+  - the gizmo just spins
+  - gizmo is stuck
+  - gizmos are stuck on pending
+  - my gizmo has been stuck at 0% for an hour
+  - gizmos sit in the queue for ever
+  - gizmo never finishes
+  - gizmo never completes
+  - gizmos never start
+  - gizmo times out
+  - gizmo keeps timing out
+  - gizmo freezes halfway
+  - gizmo crashes every time
+  - the gizmo button does nothing
+  - gizmo is very slow
+  - gizmo is taking ages
+  - gizmos are delayed
+  - gizmos are arriving late
+  - gizmos are lagging behind by 40 minutes
+  - gizmos aren't arriving
+  - gizmos are not coming through
+  - gizmos not going out
+  - gizmos aren't being sent
+  - gizmos are not being delivered
+  - we aren't receiving any gizmos
+  - we haven't had a single gizmo since noon
+  - I'm not getting gizmos
+  - no gizmos since this morning
+  - no gizmos are coming in
+  - none of our gizmos went through
+  - our customers aren't getting their gizmos
+  - the gizmo never arrives
+  - gizmos have disappeared
+  - all our gizmos are gone
+  - gizmos are missing
+  - gizmos aren't showing up
+  - gizmo isn't updating
+  - gizmos don't appear in the gizmo
+  - gizmo returns nothing
+  - gizmo comes back empty
+  - gizmo shows no results
+  - zero results for any gizmo
+  - gizmo finds nothing
+  - gizmo shows the wrong numbers
+  - the gizmos are incorrect
+  - gizmos are duplicated
+  - gizmos are being rejected
+  - every gizmo is declined
+  - I can't gizmo
+  - we can't gizmo any gizmos
+  - cannot open any gizmo
+  - unable to gizmo
+  - can't get the gizmo to work
+  - nobody can gizmo
+  - none of our gizmos can gizmo
+  - customers can't gizmo
+  - it won't let me gizmo
+  - I get an error when I try to gizmo
+  - error 500 on gizmo
+  - getting a 502 from the gizmo
+  - gizmo throws an error
+  - something went wrong on the gizmo page
+  - something's wrong with gizmos
+  - we're having trouble with gizmo
+  - the gizmo seems to be playing up
+  - is gizmo down
+  - is it just me or is gizmo broken
+  - is it only us or are gizmos failing
+  - is the gizmo broken
+  - are gizmos delayed
+  - why aren't my gizmos working
+  - why is the gizmo failing
+  - gizmo is down for everyone
+  - gizmo is broken for the whole team
+  - gizmo is still down
+  - the gizmo service is down
+  - the gizmo api is failing
+  - the gizmo endpoint returns 500
+  - the gizmo in the app is broken
+  - gizmo on the website isn't working
+  - the dashboard shows no gizmos
+  - the site won't gizmo
+  - the app crashes when I gizmo
+  - the app crashes on launch
+  - the mobile app closes straight away
+  - I can't log in
+  - can't sign in
+  - we can't log in
+  - nobody can log in
+  - none of us can sign in
+  - unable to login
+  - login is failing
+  - logins failing
+  - login is broken
+  - the login page just reloads
+  - sign in loops back to the start
+  - login gives an error
+  - our whole team is locked out
+  - everyone is locked out
+  - we all got logged out
+  - sso is down
+  - sso login fails
+  - can't get in with sso
+  - export hangs
+  - exports never finish
+  - the download never starts
+  - uploads fail
+  - search returns nothing
+  - webhooks aren't firing
+  - emails are not being sent
+  - password reset emails aren't arriving for anyone
+  - payments are failing
+  - card payments are all being declined
+  - checkout is broken
+  - orders aren't coming through
+  - new orders don't sync
+  - customers can't place orders
+  - notifications have stopped
+  - calls keep dropping
+  - messages won't send
+  - reports won't generate
+  - changes aren't saving
+  - nothing will print
+  - nothing is syncing
+  - nothing gets delivered
+  - it just spins
+  - it hangs
+  - it fails
+  - it times out
+  - it keeps failing
+  - it doesn't work
+  - it won't load
+  - it's down
+  - it's broken
+  - it's stuck
+  - it never finishes
+  - it crashes
+  - it's down for everyone
+  - nothing happens
+  - nothing comes up
+  - nothing arrives
+  - they never arrive
+  - they all fail
+  - I get an error
+  - it says something went wrong
+  - it throws error 500
+  - fails with code 4012
+  - just a blank page
+  - just a spinner
+  - no results
+  - it bounces me back
+  - it kicks us out
+  - I get a timeout
+  - all I get is an error message
+
+# Whether there is an incident, or how it is going.
+asks:
+  - are you having an outage
+  - is there an outage
+  - is there an outage at the moment
+  - any outage right now
+  - outage?
+  - are you having problems
+  - are you having issues today
+  - are you experiencing any technical difficulties
+  - is there a known issue
+  - any known problems right now
+  - is there an incident
+  - is there an ongoing incident
+  - is something going on at your end
+  - is something wrong on your side
+  - is everything ok over there
+  - are other customers reporting problems
+  - any news on the outage
+  - any update on the incident
+  - what's the latest on the outage
+  - what's the status of the incident
+  - when will the outage be over
+  - how long will this outage last
+  - any eta on the outage
+  - is the outage still going on
+  - is the outage fixed yet
+  - when will the service be back
+  - when will you be back up
+  - are you back up yet
+  - any news on the gizmo problems
+  - any update on the gizmo issue
+  - any eta for the gizmo fix
+  - is there a problem with gizmos
+  - is there a known issue with gizmo
+  - are you having trouble with gizmos today
+  - anyone else having gizmo issues
+  - is anyone else seeing gizmo errors
+  - what's going on with gizmos
+  - what's happening with the gizmo outage
+  - when will gizmo be working again
+  - when will gizmos be back
+  - is gizmo fixed yet
+  - is gizmo working again
+  - are gizmos back yet
+  - has the gizmo problem been fixed
+  - are you aware of the gizmo problem
+  - any word on the gizmo delays
+  - any progress on the login issue
+  - is there an issue with logins
+  - how long until gizmo is fixed
+  - status of the gizmo incident please
+
+# The cause lies with the writer, or it is one person's affair.
+own:
+  - I forgot my password
+  - forgot password
+  - I've forgotten my username
+  - I can't remember my password
+  - I need to reset my password
+  - please reset my password
+  - my password expired
+  - my password isn't accepted
+  - it says my password is wrong
+  - it says incorrect password
+  - I changed my password
+  - my reset link has expired
+  - I'm locked out
+  - I am locked out of my account
+  - my account is locked
+  - my account got blocked
+  - my account was suspended
+  - our account has been disabled
+  - it says my account is deactivated
+  - too many failed attempts
+  - I typed it wrong too many times
+  - I entered the wrong pin
+  - please unlock my account
+  - can you unlock her
+  - my colleague is locked out
+  - one of our users can't log in
+  - one person can't sign in
+  - a new starter can't get in
+  - he can't log in
+  - she forgot her password
+  - I lost my phone
+  - I got a new phone
+  - I no longer have my authenticator
+  - I lost my backup codes
+  - I don't have access to my old email
+  - I changed my email address
+  - it only affects me
+  - it's only my account
+  - just this one user
+  - everyone else can get in
+  - my colleagues can log in fine
+  - it works for everybody else
+  - it works for the rest of the team
+  - only on my laptop
+  - I deleted it by mistake
+  - I accidentally removed the gizmo
+  - I gave the wrong address
+  - I made a typo
+  - we changed our firewall
+  - we rotated our key
+  - our own server was misconfigured
+  - my internet is down
+  - our office wifi is down
+  - my card expired
+  - my card was declined
+  - my card isn't working
+  - I lost my card
+  - my payment was declined
+  - my payment is still pending
+  - my transfer hasn't arrived
+  - my refund hasn't come
+  - my order hasn't arrived
+  - my order is late
+  - where is my order
+  - my parcel never came
+  - my package is missing
+  - my delivery is late
+  - my card hasn't arrived yet
+  - it arrived damaged
+  - the gizmo I bought is faulty
+  - the gizmo I ordered is broken
+  - I received the wrong item
+  - an item is missing from my order
+  - our trial has expired
+  - we've hit our plan limit
+  - it says I don't have permission
+  - my invite expired
+  - the admin has left the company
+
+# It has ended, was long ago, or is only imagined.
+over:
+  - it's working again
+  - working again now
+  - it works now
+  - it's back
+  - it's back up
+  - we're back online
+  - the site is back
+  - the site is up again
+  - everything is back to normal
+  - all good now
+  - all fine again
+  - seems fixed now
+  - that's sorted
+  - it has recovered
+  - the errors have stopped
+  - no more errors
+  - it's no longer down
+  - gizmo is working again
+  - gizmos are back
+  - gizmos are coming through again
+  - gizmos have started arriving now
+  - the gizmo finally went through
+  - gizmo is loading fine now
+  - I can log in again
+  - we can get in now
+  - I can gizmo again
+  - never mind it came back
+  - looks resolved
+  - thanks for fixing the outage
+  - thanks for sorting the gizmo problem
+  - glad the outage is over
+  - was there an outage yesterday
+  - were you down last night
+  - was the site down on sunday
+  - why was the service down last week
+  - what caused yesterday's outage
+  - what happened during the outage on monday
+  - the site was down last month
+  - gizmo was broken last week
+  - gizmos were delayed last tuesday
+  - about last week's gizmo outage
+  - can we have a postmortem of the outage
+  - please send the root cause analysis
+  - we need the incident report for the march outage
+  - we'd like a credit for the downtime
+  - do we get compensation for the outage
+  - what is your uptime sla
+  - what uptime do you guarantee
+  - how often do you have outages
+  - how many outages did you have last year
+  - where is your outage history
+  - do you have a status page
+  - how do I subscribe to outage alerts
+  - how do you notify us of incidents
+  - is any downtime planned
+  - when is the next maintenance window
+  - will the site be down this weekend
+  - will there be downtime during the migration
+  - what happens if the service goes down
+  - if the site goes down
+  - in case of an outage
+  - what happens when a gizmo fails
+  - if a gizmo fails
+  - what should we do if gizmo is down
+  - do you retry failed gizmos
+  - how do I get alerted when a gizmo fails
+  - how can I see failed gizmos
+  - how should we handle 503 errors
+  - how do I simulate a failed gizmo
+
+# Anything else: courtesies, circumstances, requests, and what does work.
+aside:
+  - hi
+  - hello there
+  - hey team
+  - good morning
+  - good afternoon all
+  - hi folks
+  - thanks
+  - thanks in advance
+  - many thanks
+  - kind regards
+  - best wishes
+  - cheers
+  - sorry to bother you
+  - quick question
+  - heads up
+  - fyi
+  - help
+  - please help
+  - urgent
+  - this is urgent
+  - please fix asap
+  - can you look into it
+  - could someone take a look
+  - please advise
+  - any ideas
+  - let me know
+  - what's going on
+  - what is happening
+  - is it just us
+  - is it just me
+  - anyone else
+  - is this normal
+  - is this expected
+  - any update
+  - any news
+  - any news on my ticket
+  - what's the status of my request
+  - this is unacceptable
+  - not happy
+  - very frustrating
+  - we're losing money
+  - we have a deadline today
+  - I need it for a meeting
+  - we have customers waiting
+  - our clients are complaining
+  - people are ringing us
+  - my boss is asking
+  - this is blocking the whole team
+  - we can't work like this
+  - we're at a standstill
+  - staff are using pen and paper
+  - it's our busiest day
+  - we have a queue out the door
+  - since about 9
+  - since this morning
+  - for the last half hour
+  - started twenty minutes ago
+  - as of 10 utc
+  - right now
+  - again
+  - every time
+  - for everyone
+  - same for my colleagues
+  - same on all our devices
+  - on both accounts
+  - I tried three times
+  - tried another browser
+  - I've cleared my cache
+  - tried chrome and firefox
+  - restarted twice
+  - refreshed several times
+  - in incognito too
+  - no luck
+  - same result
+  - nothing changed on our side
+  - we haven't changed anything
+  - our internet is fine
+  - other sites work
+  - it was fine yesterday
+  - it worked an hour ago
+  - gizmo worked fine this morning
+  - usually it takes seconds
+  - normally they're instant
+  - checked spam
+  - not in junk either
+  - our endpoint is healthy
+  - my password is correct
+  - your status page says all is well
+  - the status page is green
+  - everything else works
+  - the rest of the app is fine
+  - the site is up
+  - the site loads fine
+  - the dashboard works
+  - gizmo works fine
+  - gizmos are fine
+  - I can log in fine
+  - the site isn't down
+  - it's not an outage
+  - we're not having any problems
+  - nothing is broken
+  - no issues with gizmo
+  - gizmo isn't broken
+  - I'm not reporting a fault
+  - no errors here
+  - we aren't affected
+  - I click gizmo
+  - when I press gizmo
+  - I go to the gizmo page
+  - I open the app
+  - we tried to gizmo
+  - I'm trying to gizmo a gizmo
+  - I enter my details
+  - I hit the gizmo button
+  - I started a gizmo at 9
+  - we use gizmo
+  - we rely on gizmos
+  - we run a gizmo
+  - this is gizmo from gizmo
+  - gizmo here
+  - gizmo ltd
+  - gizmo
+  - gizmo gizmo
+  - head of operations
+  - sent from my phone
+  - order 1234
+  - account number 5678
+  - screenshot attached
+  - see below
+  - how do I gizmo
+  - how can I set up gizmo
+  - how does gizmo work
+  - where do I find the gizmo
+  - I can't find the gizmo setting
+  - I don't know how to gizmo
+  - I can't figure out how to add a gizmo
+  - I don't understand the gizmo
+  - can I gizmo my gizmos
+  - is it possible to gizmo
+  - do you support gizmo
+  - does gizmo work with gizmo
+  - is gizmo available on our plan
+  - is there a way to gizmo
+  - is there a limit on gizmos
+  - how long does a gizmo take
+  - when are gizmos sent
+  - what does gizmo cost
+  - how do I export to csv
+  - how do I log in with sso
+  - can I search by date
+  - how do I use the api
+  - where is the dashboard
+  - how do I take my site offline
+  - does the app work offline
+  - how do I turn off gizmos
+  - I don't want gizmos any more
+  - please stop sending me gizmos
+  - I want to cancel my gizmo
+  - I'd like to change my gizmo
+  - please add a gizmo
+  - I need a copy of my gizmo
+  - we need more gizmos
+  - it would be nice to have gizmo
+  - I wish gizmo were faster
+  - I want to talk to a person
+  - I want a refund
+  - our sales are down
+  - can you bring the price down
+  - scroll down
+  - we are closing down
+  - love the new gizmo
