@@ -5,11 +5,12 @@ import { splitClauses } from "../../models/intents/clauses.ts";
 import { isPlain, type Names, namesIn } from "./words.ts";
 
 /** The labels of `examples/incidents.yaml`, which explains them. */
-type Says = "whole" | "part" | "asks" | "own" | "over" | "aside";
+type Says = "whole" | "part" | "flaw" | "asks" | "own" | "over" | "aside";
 
 export interface Clause {
   text: string;
   says: Says;
+  isSure: boolean;
   names: Names;
 }
 
@@ -17,7 +18,12 @@ export interface Clause {
 const MOST_CLAUSES = 16;
 /** The examples' word for any thing, so that what they teach holds in every trade. */
 const ANY_THING = "gizmo";
-const LIKELY = 0.45;
+/** A message with such a clause tells of no incident. */
+export const RULING_OUT: Says[] = ["own", "over"];
+/** These count only where they are likelier than all else together. */
+const TELLING: Says[] = ["asks", ...RULING_OUT];
+const LIKELY = 0.5;
+const SURE = 0.75;
 
 const classifier = classifierFromExamples<Says>("incidents");
 const COMMON = new Set(Object.values(classifier.vocabulary).flatMap((words) => [...words].map(stemOf)));
@@ -33,20 +39,28 @@ function masked(words: string[]): string {
     .join(" ");
 }
 
-/** What each clause of a message says, and of what. */
-export function readClauses(message: string): Clause[] {
+function saidBy(words: string[], faultOdds: number): Pick<Clause, "says" | "isSure"> {
+  const text = masked(words);
+  // A word by itself is most often a name.
+  if (text === ANY_THING) return { says: "aside", isSure: false };
+  const chances = classifier.probabilities(text);
+  const { whole, part, flaw } = chances;
+  const isFault = (whole + part + flaw) * faultOdds > 1 - (whole + part + flaw);
+  const says =
+    TELLING.find((label) => chances[label] >= LIKELY) ??
+    (isFault ? likeliest({ whole, part, flaw }) : "aside");
+  const isSure = chances[says] >= SURE;
+  // Against the reader's opinion, only a plain complaint counts.
+  return { says: faultOdds < 1 && !isSure && !RULING_OUT.includes(says) ? "aside" : says, isSure };
+}
+
+/** What each clause says, and of what. `faultOdds` is how much likelier than usual the message is to report a fault. */
+export function readClauses(message: string, faultOdds: number): Clause[] {
   return splitClauses(message)
     .slice(0, MOST_CLAUSES)
     .map(({ words, start, end }) => {
       const text = message.slice(start, end);
-      const chances = classifier.probabilities(masked(words));
-      const best = likeliest(chances);
-      const isFault = chances.whole + chances.part >= LIKELY && (best === "whole" || best === "part");
-      return {
-        text,
-        says: isFault || chances[best] >= LIKELY ? best : "aside",
-        names: namesIn(text, COMMON),
-      };
+      return { text, ...saidBy(words, faultOdds), names: namesIn(text, COMMON) };
     });
 }
 

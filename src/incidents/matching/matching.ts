@@ -1,5 +1,6 @@
 import type { Understanding } from "../../domain/acts.ts";
-import { type Fault, faultOfMessage, faultOfTitle } from "./fault.ts";
+import { areToldApart, conflict, isSame } from "./compare.ts";
+import { codesIn, type Fault, faultOfMessage, faultOfTitle } from "./fault.ts";
 
 /** A customer's words, with what the local reader made of them. */
 export interface Report {
@@ -16,32 +17,19 @@ export interface KnownIncident {
   reports: Report[];
 }
 
+/** A message that the title does not fit must be like more than this share, since some are linked by mistake. */
+const SHARE_OF_TICKETS = 1 / 3;
+
+/** Not the number of an order or an invoice, nor an amount. */
+const GATEWAY_ERROR =
+  /(?<=\b(?:a|error|getting|http) )50[234]\b|\b50[234](?=s\b| error| bad| gateway| service)/gi;
+
+/** Each new ticket is compared with the same recent reports. */
 const faults = new WeakMap<Understanding, Fault | null>();
 
 function faultOf({ text, reading }: Report): Fault | null {
   if (!faults.has(reading)) faults.set(reading, faultOfMessage(text, reading));
   return faults.get(reading) ?? null;
-}
-
-function shared(a: string[], b: string[]): number {
-  return a.filter((name) => b.includes(name)).length;
-}
-
-function conflict(a: string[], b: string[]): boolean {
-  return a.length > 0 && b.length > 0 && shared(a, b) === 0;
-}
-
-function areToldApart(a: Fault, b: Fault): boolean {
-  return a.variants.some((named, set) => conflict(named, b.variants[set] ?? []));
-}
-
-function isSame(a: Fault, b: Fault): boolean {
-  if (shared(a.codes, b.codes) > 0) return true;
-  if (a.scope !== "part" || b.scope !== "part")
-    return a.scope === b.scope || [a, b].every(({ scope }) => scope === "whole" || scope === "any");
-  if (areToldApart(a, b) || conflict(a.functions, b.functions) || conflict(a.codes, b.codes)) return false;
-  if (a.flaws.length + b.flaws.length > 0 && shared(a.flaws, b.flaws) === 0) return false;
-  return shared(a.functions, b.functions) + shared(a.things, b.things) > 0;
 }
 
 /** Whether the words tell of something that many customers could meet at once. */
@@ -59,12 +47,27 @@ export function reportsLike<Other extends Report>(report: Report, others: Other[
   });
 }
 
-function fits(fault: Fault, { title, reports }: KnownIncident): boolean {
-  const titled = faultOfTitle(title);
-  if (titled && areToldApart(fault, titled)) return false;
-  if (titled && isSame(fault, titled)) return true;
-  const known = reports.flatMap((report) => faultOf(report) ?? []);
-  return known.filter((one) => isSame(fault, one)).length > known.length / 3;
+function gatewayErrorsIn(text: string): string[] {
+  return text.match(GATEWAY_ERROR) ?? [];
+}
+
+function fits(text: string, fault: Fault, { title, updates, reports }: KnownIncident): boolean {
+  // Only their codes are taken from updates, which also name what is not affected.
+  const titled = { ...faultOfTitle(title), codes: codesIn([title, ...updates].join("\n")) };
+  // In an outage, people report the 502 on whichever page they wanted.
+  const seen = gatewayErrorsIn([title, ...updates, ...reports.map((report) => report.text)].join("\n"));
+  if (titled.scope === "whole" && gatewayErrorsIn(text).some((status) => seen.includes(status))) return true;
+  if (fault.scope === "part" && areToldApart(fault, titled)) return false;
+  const known = reports.flatMap((report) => faultOf(report) ?? []).filter(({ scope }) => scope !== "any");
+  // "Bank sync failing" is not about the calendar's sync, unless its tickets show that it is.
+  const things = [titled, ...known].flatMap((one) => one.things);
+  const isElsewhere = titled.scope === "part" && titled.things.length > 0 && conflict(fault.things, things);
+  if (isElsewhere && fault.codes.length === 0) return false;
+  const alike = known.filter((one) => isSame(fault, one)).length;
+  return (
+    isSame(fault, titled) ||
+    (alike > known.length * SHARE_OF_TICKETS && (alike > 1 || fault.scope === "part"))
+  );
 }
 
 /** The one incident that the words report or ask about. Null in doubt, and if they fit two equally. */
@@ -74,7 +77,7 @@ export function incidentOf<Incident extends KnownIncident>(
 ): Incident | null {
   const fault = open.length > 0 ? faultOf(report) : null;
   if (!fault || fault.scope === "double_charge") return null;
-  const fitting = open.filter((incident) => fits(fault, incident));
+  const fitting = open.filter((incident) => fits(report.reading.request, fault, incident));
   const candidates = fitting.length === 0 && fault.scope === "any" ? open : fitting;
   return candidates.length === 1 ? (candidates[0] ?? null) : null;
 }

@@ -6,8 +6,9 @@ import { stemOf } from "../../models/classifier/words.ts";
 
 // What the words of a clause name.
 
-interface WordsFile extends Record<"functions" | "things" | "flaws" | "entrances", string[]> {
+interface WordsFile extends Record<"functions" | "things" | "flaws", string[]> {
   variants: Record<string, string[]>;
+  wholes: string;
   plain: string;
 }
 
@@ -17,12 +18,16 @@ export interface Names {
   /** What those act on, and whatever is peculiar to a trade. */
   things: string[];
   flaws: string[];
-  entrances: string[];
+  /** It has a word for the whole service. */
+  hasWhole: boolean;
   /** For each set of variants, such as the regions, those that are named. */
   variants: string[][];
 }
 
 const LONGEST_PHRASE = 3;
+const CIRCUMSTANCES = new Set("at in on from for since when after during with".split(" "));
+/** As in "nobody at Hartley & Co". */
+const COMPANY = /\b(?:at|from)(?: (?:\p{Lu}\p{L}+|&))+/gu;
 
 function readExamples<Content>(...path: string[]): Content {
   return parse(readFileSync(packagePath("src", "models", "examples", ...path), "utf8"), {
@@ -46,45 +51,65 @@ const { ordinary } = readExamples<{ ordinary: string }>("help", "thesaurus.yaml"
 const FUNCTIONS = indexOf(file.functions);
 const THINGS = indexOf(file.things);
 const FLAWS = indexOf(file.flaws);
-const ENTRANCES = indexOf(file.entrances);
 const VARIANTS = Object.values(file.variants).map(indexOf);
+const WHOLES = indexOf([file.wholes]);
 const PLAIN = new Set(`${file.plain} ${ordinary}`.split(/\s+/).map(keyOf));
-const LISTS = [FUNCTIONS, THINGS, FLAWS, ENTRANCES, ...VARIANTS, PLAIN];
+const LISTS = [FUNCTIONS, THINGS, FLAWS, WHOLES, ...VARIANTS, PLAIN];
 
 function isListed(key: string): boolean {
   return LISTS.some((list) => list.has(key));
 }
 
-/** The stems of a text, with each listed phrase as one, and without stop words. */
+/** The stems of a text, with each listed phrase as one, and without stop words but those that open circumstances. */
 function keysOf(text: string): string[] {
-  const words = allWordsOf(text);
+  // In lower case the country would be a stop word.
+  const words = allWordsOf(/\p{Ll}/u.test(text) ? text.replace(/\bUS\b/g, "USA") : text);
   const stems = words.map(stemOf);
   const keys: string[] = [];
   for (let at = 0; at < words.length; ) {
     let length = LONGEST_PHRASE;
     while (length > 1 && !isListed(stems.slice(at, at + length).join("_"))) length--;
-    if (length > 1 || !isStopWord(words[at] ?? "")) keys.push(stems.slice(at, at + length).join("_"));
+    const word = words[at] ?? "";
+    if (length > 1 || !isStopWord(word) || CIRCUMSTANCES.has(word))
+      keys.push(stems.slice(at, at + length).join("_"));
     at += length;
   }
   return keys;
 }
 
+/** "The coupon fails at checkout" is about the coupon, and "an error at checkout" about the checkout. */
+function withoutCircumstances(keys: string[], isName: (key: string) => boolean): string[] {
+  const first = keys.findIndex(isName);
+  const end = keys.findIndex((key, at) => at > first && CIRCUMSTANCES.has(key));
+  return end < 0 ? keys : keys.slice(0, end);
+}
+
+function lookUp(keys: string[], list: Map<string, string>): string[] {
+  return [...new Set(keys.flatMap((key) => list.get(key) ?? []))];
+}
+
 /** `common` holds the stems that a report of any fault may use. Numbers differ between customers, and name nothing. */
 export function namesIn(text: string, common: Set<string>): Names {
   const keys = keysOf(text);
-  const among = (list: Map<string, string>): string[] => [
-    ...new Set(keys.flatMap((key) => list.get(key) ?? [])),
-  ];
-  const unlisted = keys.filter((key) => !isListed(key) && !common.has(key) && /^\p{L}{2,}$/u.test(key));
+  const isUnlisted = (key: string): boolean =>
+    !isListed(key) && !common.has(key) && !CIRCUMSTANCES.has(key) && /^\p{L}{2,}$/u.test(key);
+  const subject = withoutCircumstances(
+    keysOf(text.replace(COMPANY, "")),
+    (key) => FUNCTIONS.has(key) || THINGS.has(key) || isUnlisted(key),
+  );
   return {
-    functions: among(FUNCTIONS),
-    things: [...new Set([...among(THINGS), ...unlisted])],
-    flaws: among(FLAWS),
-    entrances: among(ENTRANCES),
-    variants: VARIANTS.map(among),
+    functions: lookUp(subject, FUNCTIONS),
+    things: [...new Set([...lookUp(subject, THINGS), ...subject.filter(isUnlisted)])],
+    flaws: lookUp(keys, FLAWS),
+    hasWhole: lookUp(keys, WHOLES).length > 0,
+    variants: VARIANTS.map((set) => lookUp(keys, set)),
   };
 }
 
 export function isPlain(word: string): boolean {
   return isStopWord(word) || PLAIN.has(stemOf(word));
+}
+
+export function namesSomething({ functions, things }: Names): boolean {
+  return functions.length + things.length > 0;
 }

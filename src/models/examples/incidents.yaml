@@ -160,6 +160,43 @@ whole:
   - all services are offline
   - internal server error on the whole site
   - the app says it can't connect to the server
+  - the program won't start on any machine
+  - the software won't open for anyone
+  - the application is not responding
+  - the whole lot has gone down
+  - the whole thing has died
+  - your product is completely broken
+  - the app is completely dead
+  - we can't use the system at all
+  - we have been unable to access the service since noon
+  - the team is unable to reach the site
+  - every screen shows an error
+  - we can't load a single page
+  - the service appears to be having an outage
+  - have you gone down
+  - the website is giving a server error
+  - can't get onto the website
+  - I can't open the site
+  - all of it is down
+  - the entire thing is offline
+  - your systems are down
+  - api calls are timing out
+  - 5xx from the api on every call
+  - the api stopped responding
+  - every api request returns an error
+  - the site is throwing 500s
+  - the site shows a maintenance page
+  - is the platform unavailable
+  - is the website working for you because it's dead here
+  - nothing on the site responds
+  - production is completely down
+  - you are down worldwide
+  - your cloud is down
+  - the service is down nationwide
+  - nothing will load at all
+  - nothing is opening
+  - we can't get onto the software at all
+  - it says it cannot connect to the server
 
 # One part is failing now. Where none is named, it is the one that was just spoken of.
 part:
@@ -244,9 +281,6 @@ part:
   - gizmo shows no results
   - zero results for any gizmo
   - gizmo finds nothing
-  - gizmo shows the wrong numbers
-  - the gizmos are incorrect
-  - gizmos are duplicated
   - gizmos are being rejected
   - every gizmo is declined
   - I can't gizmo
@@ -300,31 +334,27 @@ part:
   - login gives an error
   - our whole team is locked out
   - everyone is locked out
+  - 50 people locked out
+  - all staff locked out
+  - our users are locked out
+  - the whole office is locked out
   - we all got logged out
   - sso is down
   - sso login fails
   - can't get in with sso
-  - export hangs
-  - exports never finish
-  - the download never starts
-  - uploads fail
-  - search returns nothing
-  - webhooks aren't firing
   - emails are not being sent
   - password reset emails aren't arriving for anyone
   - payments are failing
   - card payments are all being declined
-  - checkout is broken
   - orders aren't coming through
-  - new orders don't sync
+  - new orders don't gizmo
   - customers can't place orders
-  - notifications have stopped
   - calls keep dropping
   - messages won't send
   - reports won't generate
   - changes aren't saving
-  - nothing will print
-  - nothing is syncing
+  - gizmos aren't firing
+  - nothing will gizmo
   - nothing gets delivered
   - it just spins
   - it hangs
@@ -355,6 +385,166 @@ part:
   - it kicks us out
   - I get a timeout
   - all I get is an error message
+  - my gizmo has been sitting there for an hour
+  - the gizmo has been processing since 9
+  - pressing gizmo does nothing
+  - clicking a gizmo has no effect
+  - we have not received any gizmo since 10
+  - we haven't seen one gizmo all morning
+  - seeing long delays on gizmos
+  - there's a huge lag on gizmo
+  - gizmos not sent
+  - gizmos not delivered
+  - gizmo not loading
+  - gizmos not updating
+  - the gizmos are not updating for any of our clients
+  - gizmo hasn't updated since last night
+  - gizmo isn't finding anything
+  - gizmo isn't doing anything
+  - is gizmo down for anyone else
+  - is gizmo not working today
+  - our staff are unable to log in
+  - users are unable to gizmo since 8
+  - none of my team can get in
+  - none of our users can log in
+  - nobody on my team can get in
+  - all our people are locked out
+  - my whole team can't sign in
+  - we can't get in
+  - none of our customers gizmos are going through
+  - no one is getting their gizmo
+  - gizmo is down for the whole company
+  - gizmos are down at all our sites
+  - getting error 1234 when I gizmo
+  - I keep getting an error on gizmo
+  - gizmo shows error 1234
+  - the app closes as soon as it opens
+  - the app won't start on my gizmo
+  - the app keeps crashing
+  - emails aren't going out
+  - we're getting no emails
+  - my emails are stuck
+  - the email never came
+  - I'm not receiving the emails
+  - emails are bouncing
+  - the gizmo email isn't arriving
+  - my payment page fails for every customer
+  - cards are being declined for all our customers
+  - orders are stuck
+  - transfers are failing
+  - codes aren't arriving
+  - gizmos are piling up
+  - gizmos have dried up
+  - gizmos are stuck on sending
+  - gizmo is frozen
+  - gizmo has no sound
+  - gizmos keep disconnecting
+  - gizmo keeps cutting out
+  - gizmo refuses every gizmo
+  - gizmo is not responding
+  - gizmo can't connect
+  - gizmo isn't possible at the moment
+  - people are telling us they can't gizmo
+  - customers report that gizmo fails
+  - I've been waiting an hour for my gizmo
+  - still waiting for the gizmo to finish
+  - the gizmo list is empty
+  - can't see any gizmos
+  - I can't see our gizmos any more
+  - gizmo won't go through
+  - gizmos won't gizmo
+  - gizmos aren't gizmo
+  - gizmo isn't gizmo
+  - gizmo comes out blank
+  - the gizmo is an empty file
+  - gizmos are backed up
+  - our gizmos are backing up
+  - are gizmos down
+  - gizmo is dead across the whole company
+  - gizmo shuts down by itself
+  - gizmo isn't going out from the system
+  - gizmos aren't leaving the system
+  - getting error 1234 when I refresh my gizmo
+  - error 1234 again
+  - gizmos aren't moving
+  - gizmo can't get into the gizmo
+
+# A part works, but gets something wrong.
+flaw:
+  - gizmo shows the wrong numbers
+  - the gizmos are incorrect
+  - gizmos are duplicated
+  - we get every gizmo twice
+  - the gizmo has the wrong gizmo in it
+  - gizmos are missing from the gizmo
+  - the gizmo is missing from my gizmo
+  - the gizmo is missing a gizmo
+  - gizmo leaves out the gizmos
+  - the gizmo is leaving out some gizmos
+  - gizmo skips the last gizmo
+  - gizmo doesn't include the gizmos
+  - gizmos lose their gizmo
+  - gizmo drops the gizmo
+  - gizmo strips out gizmos
+  - the gizmo disappears when I gizmo
+  - the totals don't match
+  - the gizmo doesn't match the gizmo
+  - gizmo doesn't add up
+  - the gizmo is off by one
+  - the times are an hour out
+  - gizmo still has our old gizmo
+  - gizmos have last year's gizmo
+  - gizmo is showing an old version
+  - my site shows the old gizmo
+  - gizmo shows more gizmos than we have
+  - gizmo counts gizmos twice
+  - gizmo is showing as gizmo when it should be gizmo
+  - gizmo says gizmo but it isn't
+  - gizmo ignores the gizmo
+  - gizmo ignores my settings
+  - gizmo only finds exact gizmos
+  - gizmo only shows the first ten
+  - gizmo doesn't find anything older than a month
+  - gizmos are in the wrong order
+  - gizmos come out sideways
+  - gizmos look stretched
+  - the gizmo is cut off
+  - the gizmo overlaps the gizmo
+  - the gizmo is too small to read
+  - the gizmo looks odd
+  - gizmo is in the wrong language
+  - accents come out as question marks
+  - the gizmo has a typo
+  - the formatting of the gizmo is messed up
+  - the gizmo layout is broken
+  - gizmo goes to the wrong gizmo
+  - gizmos go to spam
+  - gizmo uses the wrong gizmo
+  - gizmo rounds the gizmo
+  - the gizmo resets itself
+  - gizmo changes the gizmo by itself
+  - gizmo puts gizmos in the wrong place
+  - the gizmo example in the docs is wrong
+  - the link in the email is broken
+  - the email has the wrong name
+  - the email shows raw gizmo
+  - the gizmo in the email doesn't show
+  - the login page looks wrong
+  - the site has a spelling mistake
+  - the dashboard shows the wrong gizmo
+  - the api returns the wrong gizmo
+  - the api leaves out a gizmo
+  - that can't be right
+  - the numbers are off
+  - gizmos are going to people who shouldn't get them
+  - gizmos went out to the wrong customers
+  - the gizmo is in gizmo instead of gizmo
+  - gizmo gives the gizmo as 0
+  - gizmo reads 0 on every page
+  - gizmo is marking gizmos as gizmo
+  - gizmos fire several times each
+  - gizmo stops at 1000 rows
+  - the emails give the wrong time
 
 # Whether there is an incident, or how it is going.
 asks:
@@ -408,6 +598,31 @@ asks:
   - is there an issue with logins
   - how long until gizmo is fixed
   - status of the gizmo incident please
+  - when do you expect the site to be back
+  - when will it be back online
+  - how much longer will you be down
+  - how long until the system is back
+  - when do you expect gizmo to be fixed
+  - is the gizmo issue resolved
+  - is the gizmo outage over
+  - any fix for the gizmo problem yet
+  - any update on gizmos not working
+  - any news on the gizmo failures
+  - do you have an incident open
+  - is there some kind of outage
+  - are you guys having an outage right now
+  - are there any issues with the service today
+  - is anyone else having trouble
+  - is there an outage affecting gizmo
+  - are you having a gizmo outage
+  - do you know when gizmos will work again
+  - is there a current outage
+  - are you having an outage at your end
+  - is there an outage today
+  - is this a known outage
+  - how long is the site going to be down
+  - how much longer will the app be offline
+  - how long will gizmo be down
 
 # The cause lies with the writer, or it is one person's affair.
 own:
@@ -489,6 +704,56 @@ own:
   - it says I don't have permission
   - my invite expired
   - the admin has left the company
+  - everyone else is fine
+  - the others can sign in
+  - nobody else has this problem
+  - our new hire can't log in
+  - one of my staff can't get in
+  - one employee is locked out
+  - a user of ours is unable to log in
+  - my manager can't sign in
+  - my password doesn't work
+  - my password stopped working
+  - my login details are not recognised
+  - my code is rejected
+  - gizmo fails in my code
+  - my script throws an exception
+  - it fails on localhost
+  - I'm probably doing something wrong
+  - my new key is rejected
+  - my api key doesn't work
+  - after I changed our settings
+  - since I edited the config
+  - I can't get into my account after changing my number
+  - my laptop is broken
+  - my phone died
+  - my gizmo was stolen
+  - my own server is down
+  - my card keeps getting declined
+  - my card is being refused
+  - my card won't work in shops
+  - I got locked out
+  - locked out
+  - locked out of my account
+  - I've been locked out since my holiday
+  - our certificate expired
+  - it says I have no licence
+  - I can't remember which email it was
+  - I don't know my login
+  - my pin doesn't work
+  - he says he never got it
+  - one client didn't get the email
+  - one customer can't gizmo
+  - a customer says her gizmo fails
+  - my mailbox was full
+  - it rejects my password
+  - she says she cannot sign in
+  - he is locked out
+  - gizmo is locked out
+  - gizmo says he can't log in
+  - every time she tries to sign in
+  - it says my invitation has expired
+  - I can't change my email
 
 # It has ended, was long ago, or is only imagined.
 over:
@@ -561,6 +826,28 @@ over:
   - how can I see failed gizmos
   - how should we handle 503 errors
   - how do I simulate a failed gizmo
+  - gizmos are flowing again
+  - gizmo is back to normal
+  - gizmo works again
+  - gizmo is fixed now
+  - gizmo is up and running again
+  - we're back up
+  - it's all working now
+  - they've all arrived now
+  - it was down earlier
+  - the site was down for a while yesterday
+  - we had an outage last week
+  - during last month's outage
+  - the problem has gone away
+  - you can close this
+  - false alarm
+  - does gizmo ever go down
+  - what if gizmo stops working
+  - they just came in
+  - the last gizmo came through fine
+  - logged in now
+  - I'm in now
+  - gizmos are trickling in
 
 # Anything else: courtesies, circumstances, requests, and what does work.
 aside:
@@ -711,9 +998,7 @@ aside:
   - how long does a gizmo take
   - when are gizmos sent
   - what does gizmo cost
-  - how do I export to csv
   - how do I log in with sso
-  - can I search by date
   - how do I use the api
   - where is the dashboard
   - how do I take my site offline
@@ -735,3 +1020,75 @@ aside:
   - scroll down
   - we are closing down
   - love the new gizmo
+  - is there a gizmo app
+  - is there a gizmo for gizmo
+  - is there an api
+  - is there a free plan
+  - are there any gizmos for gizmo
+  - are you open today
+  - are you a bot
+  - do you have a gizmo
+  - any plans for gizmo
+  - any news on the gizmo feature
+  - when will gizmo be released
+  - can gizmos be gizmo
+  - can gizmo include gizmos
+  - can the gizmo show gizmos
+  - could gizmos be sent gizmo
+  - does the gizmo include gizmo
+  - are gizmos included
+  - will gizmo work on gizmo
+  - it would be great if gizmo had gizmo
+  - what is a gizmo
+  - what does gizmo mean
+  - which gizmo should I use
+  - I have a question about gizmo
+  - about our gizmo
+  - we are a gizmo
+  - I'm the gizmo at gizmo
+  - our gizmo is waiting
+  - our gizmos are furious
+  - the gizmos are asking
+  - we need the gizmo today
+  - gizmo is due tomorrow
+  - we're not seeing any outage
+  - this isn't about the outage
+  - gizmo is not down
+  - we have no problem with gizmo
+  - not sure if this is the right place
+  - I don't know who to ask
+  - I'm not technical
+  - no rush
+  - no worries
+  - never used it before
+  - I didn't see it in the docs
+  - we can't wait
+  - we can't afford this
+  - I can't do my job
+  - nobody has replied
+  - not good
+  - as soon as you can
+  - it shuts by itself
+  - that's weird
+  - rn
+  - tbh
+  - lol
+  - ok
+  - ok and
+  - ok so
+  - are you gizmo at the moment
+  - are you taking on gizmos
+  - do you gizmo to gizmo
+  - how many gizmos can I have at once
+  - is the gizmo taken on gizmo
+  - is it gizmo or gizmo
+  - can I have a gizmo every monday
+  - is there an example of gizmo
+  - should the gizmo be gizmo
+  - do I need to gizmo first
+  - I'm setting up gizmo
+  - I'm paying for gizmo
+  - we switched on gizmo
+  - a user logged in on gizmo
+  - she asked to be removed
+  - which test gizmo should I use

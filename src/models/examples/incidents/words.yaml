@@ -9,11 +9,11 @@ functions:
   - upload attach attachment
   - import
   - search lookup
-  - webhook web_hook callback
-  - email e_mail mail inbox newsletter
-  - sms text_message texts
+  - webhook web_hook callback webhook_notification payment_webhook
+  - email e_mail mail outbox newsletter email_notification notification_email email_alert
+  - sms text_message text_reminder sms_notification sms_alert
   - notification notify push_notification alert
-  - payment pay checkout check_out card_payment
+  - payment pay checkout check_out card_payment declined
   - payout settlement withdrawal withdraw
   - sync synchronise synchronize
   - print printer printout
@@ -21,14 +21,15 @@ functions:
   - delete remove
   - play playback player stream buffer
   - deploy deployment
-  - launch startup start_up
+  - launch startup start_up app_crash app_is_crashing app_keeps_crashing app_closes app_quits app_wont_start
   - scan scanner
   - filter
 
 # Things that have several names, or that the examples use. Any word that is listed nowhere is a thing too.
 things:
   - password passcode
-  - 2fa mfa otp two_factor authenticator
+  - address email_address
+  - 2fa mfa otp two_factor authenticator_app authenticator_code
   - booking reservation reserve appointment
   - invoice bill
   - order
@@ -47,34 +48,38 @@ things:
   - schedule rota roster
   - stock inventory
   - coupon voucher promo discount
-  - tracking gps location
+  - tracking gps location map
   - invite invitation
-  - mobile phone_app
+  - mobile phone_app ios iphone ipad android
 
 # Within a set, the lines exclude each other: a fault of one is not a fault of another.
 variants:
   format: [csv, pdf, excel xlsx xls]
   region:
     - eu europe european emea germany france spain netherlands ireland frankfurt berlin paris amsterdam dublin
-    - usa america american us_east us_west us_region us_office us_users us_customers us_login in_the_us
+    - usa america american us_east us_west canada new_york california
     - apac asia australia singapore japan sydney tokyo
   device: [ios iphone ipad, android]
-  way_in: [sso saml okta single_sign_on entra azure_ad, password, 2fa mfa otp two_factor authenticator]
+  way_in: [sso saml okta single_sign_on entra azure_ad, password, 2fa mfa otp two_factor authenticator_app authenticator_code]
 
 # Ways to fail, other than by not working at all. A report of one is not a report of plain failure.
 flaws:
-  - wrong incorrect inaccurate mismatch garbled corrupt scrambled swapped shifted miscalculated off_by
-  - duplicate double dupe arriving_twice sent_twice showing_twice appear_twice two_copies
+  - wrong incorrect inaccurate mismatch garbled corrupt scrambled miscalculated off_by
+  - duplicate double dupe twice two_copies
+  - 400 422
+  - 401 403
+  - "404"
+  - 429 rate_limit
   - typo misspelled misaligned overlap cut_off blurry font colour color ugly cropped sideways upside_down translation column
 
-# Ways into the whole service.
-entrances:
-  - api endpoint
-  - website site dashboard portal console homepage web_app
+# Names for the whole service.
+wholes: api endpoint website site dashboard portal console homepage system service platform server software everything
 
 # These name no thing, besides the words of the examples and the ordinary ones of the help search's thesaurus.
 plain: >-
-  went_wrong something_wrong something_is_wrong check_it_out go_wrong
+  paying_for always reception tried_twice failed_twice outgoing incoming outbound inbound itself event went_wrong something_wrong something_is_wrong check_it_out go_wrong
+  although despite unless somebody everybody whatever older newer valid apply appear round stupid midnight
+  nurse doctor rep cashier receptionist worker crew volunteer operator subscriber resident learner
   user staff employee colleague coworker client member patient student pupil guest tenant driver agent teacher parent
   shopper buyer visitor manager admin office branch store shop clinic school company business firm department
   data file record information info content entry list row link feature function option module view window form field
