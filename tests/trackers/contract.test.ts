@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../src/infra/time.ts";
 import { listen, respond, until } from "../support/servers.ts";
 import { clientOf, DRIVERS, delivery, newIssue } from "./drivers.ts";
@@ -396,6 +396,19 @@ describe.each(DRIVERS)("$name", ({ name, start }) => {
       const { fake, tracker } = await open();
       fake.answerNext(reply(200, { data: {} }), { createsOnly: true });
       await expect(tracker.create(newIssue())).rejects.toMatchObject(failure("unavailable"));
+    });
+
+    test("a call is given up after ten seconds", async () => {
+      const { fake, tracker } = await open();
+      const timer = new AbortController();
+      const timeout = vi.spyOn(AbortSignal, "timeout").mockReturnValue(timer.signal);
+      onTestFinished(() => timeout.mockRestore());
+      const held = fake.holdNextCreate();
+      const creating = tracker.create(newIssue());
+      await until(() => held.reached);
+      timer.abort();
+      await expect(creating).rejects.toMatchObject(failure("unavailable"));
+      expect(timeout).toHaveBeenLastCalledWith(10 * SECOND_MS);
     });
 
     test("an answer without end is cut off", async () => {

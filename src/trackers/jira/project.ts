@@ -9,18 +9,26 @@ import { confirmToken, get, nextStart } from "./api.ts";
 const ISSUE_TYPE = z.object({ id: z.string(), name: z.string(), subtask: z.boolean().optional() });
 type IssueType = z.infer<typeof ISSUE_TYPE>;
 
-const ISSUE_TYPES = z.object({ total: z.number(), issueTypes: z.array(ISSUE_TYPE) });
-const FIELDS = z.object({
-  total: z.number(),
-  fields: z.array(
-    z.object({
-      fieldId: z.string(),
-      name: z.string(),
-      required: z.boolean(),
-      hasDefaultValue: z.boolean().optional(),
-    }),
-  ),
+const FIELD = z.object({
+  fieldId: z.string(),
+  name: z.string(),
+  required: z.boolean(),
+  hasDefaultValue: z.boolean().optional(),
 });
+
+// Jira's schema gives each of these lists two names.
+const ISSUE_TYPES = z.union([
+  z.object({ total: z.number(), issueTypes: z.array(ISSUE_TYPE) }),
+  z
+    .object({ total: z.number(), createMetaIssueType: z.array(ISSUE_TYPE) })
+    .transform(({ total, createMetaIssueType }) => ({ total, issueTypes: createMetaIssueType })),
+]);
+const FIELDS = z.union([
+  z.object({ total: z.number(), fields: z.array(FIELD) }),
+  z
+    .object({ total: z.number(), results: z.array(FIELD) })
+    .transform(({ total, results }) => ({ total, fields: results })),
+]);
 
 const SENT_FIELDS = ["summary", "description", "labels"];
 /** Jira takes the reporter from the token. */
