@@ -23,6 +23,8 @@ export const RULING_OUT: Says[] = ["own", "over"];
 /** These count only where they are likelier than all else together. */
 const TELLING: Says[] = ["asks", ...RULING_OUT];
 const LIKELY = 0.5;
+/** The same, where the reader hears a report. */
+const LIKELY_IN_REPORT = 0.6;
 const SURE = 0.75;
 
 const classifier = classifierFromExamples<Says>("incidents");
@@ -47,7 +49,7 @@ function saidBy(words: string[], faultOdds: number): Pick<Clause, "says" | "isSu
   const { whole, part, flaw } = chances;
   const isFault = (whole + part + flaw) * faultOdds > 1 - (whole + part + flaw);
   const says =
-    TELLING.find((label) => chances[label] >= LIKELY) ??
+    TELLING.find((label) => chances[label] >= (faultOdds > 1 ? LIKELY_IN_REPORT : LIKELY)) ??
     (isFault ? likeliest({ whole, part, flaw }) : "aside");
   const isSure = chances[says] >= SURE;
   // Against the reader's opinion, only a plain complaint counts.

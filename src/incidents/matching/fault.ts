@@ -1,6 +1,7 @@
 import { findAct, topicOf, type Understanding } from "../../domain/acts.ts";
 import { head } from "../../domain/text.ts";
 import { type Clause, namesOf, RULING_OUT, readClauses } from "./clauses.ts";
+import { codesIn, gatewayErrorsIn } from "./codes.ts";
 import { type Names, namesSomething } from "./words.ts";
 
 /** What a message says is wrong. */
@@ -16,13 +17,6 @@ const LONGEST_READ = 1200;
 const READER_ODDS = 4;
 /** Among the many clauses of a long question, one may sound like a complaint by chance. */
 const MOST_CLAUSES_AGAINST_READER = 2;
-/** "E4012", "ERR_SYNC", or what follows "error". An HTTP status is left out, since any fault may give it. */
-const CODE =
-  /\bERR(?:OR)?(?:_[A-Z\d]+)+\b|\bE(?:RR)?-?\d{3,5}\b|(?<=\b(?:[Ee]rror|ERROR|[Ee]rror code|with code)[:\s#"'(]{1,3})(?:[A-Za-z]{1,6}-?\d{2,6}|\d{4,6}|[A-Z]+(?:_[A-Z\d]+)+)\b/g;
-
-export function codesIn(text: string): string[] {
-  return (text.match(CODE) ?? []).map((code) => code.toUpperCase().replace("-", ""));
-}
 
 function isComplaint({ says }: Clause): boolean {
   return says !== "aside";
@@ -74,7 +68,9 @@ export function faultOfMessage(text: string, reading: Understanding): Fault | nu
   if (dispute)
     return dispute.topic === "double_charge" ? { ...namesOf([]), codes: [], scope: "double_charge" } : null;
   const words = head(request || text, LONGEST_READ);
-  const soundsLikeOutage = [...acts, mayMean].some((act) => act && topicOf(act) === "report_problem.outage");
+  const soundsLikeOutage =
+    [...acts, mayMean].some((act) => act && topicOf(act) === "report_problem.outage") ||
+    gatewayErrorsIn(words).length > 0;
   const faultOdds = faultOddsOf(reading, soundsLikeOutage);
   const clauses = readClauses(words, faultOdds);
   if (faultOdds < 1 && clauses.length > MOST_CLAUSES_AGAINST_READER) return null;

@@ -1,6 +1,7 @@
 import type { Understanding } from "../../domain/acts.ts";
+import { codesIn, gatewayErrorsIn } from "./codes.ts";
 import { areToldApart, conflict, isSame } from "./compare.ts";
-import { codesIn, type Fault, faultOfMessage, faultOfTitle } from "./fault.ts";
+import { type Fault, faultOfMessage, faultOfTitle } from "./fault.ts";
 
 /** A customer's words, with what the local reader made of them. */
 export interface Report {
@@ -17,12 +18,11 @@ export interface KnownIncident {
   reports: Report[];
 }
 
-/** A message that the title does not fit must be like more than this share, since some are linked by mistake. */
+/**
+ * A message that the title does not fit must be like more than this share, since some are linked by mistake.
+ * To show that an incident is wider than its title, it takes most of them, and at least two.
+ */
 const SHARE_OF_TICKETS = 1 / 3;
-
-/** Not the number of an order or an invoice, nor an amount. */
-const GATEWAY_ERROR =
-  /(?<=\b(?:a|error|getting|http) )50[234]\b|\b50[234](?=s\b| error| bad| gateway| service)/gi;
 
 /** Each new ticket is compared with the same recent reports. */
 const faults = new WeakMap<Understanding, Fault | null>();
@@ -47,10 +47,6 @@ export function reportsLike<Other extends Report>(report: Report, others: Other[
   });
 }
 
-function gatewayErrorsIn(text: string): string[] {
-  return text.match(GATEWAY_ERROR) ?? [];
-}
-
 function fits(text: string, fault: Fault, { title, updates, reports }: KnownIncident): boolean {
   // Only their codes are taken from updates, which also name what is not affected.
   const titled = { ...faultOfTitle(title), codes: codesIn([title, ...updates].join("\n")) };
@@ -64,10 +60,8 @@ function fits(text: string, fault: Fault, { title, updates, reports }: KnownInci
   const isElsewhere = titled.scope === "part" && titled.things.length > 0 && conflict(fault.things, things);
   if (isElsewhere && fault.codes.length === 0) return false;
   const alike = known.filter((one) => isSame(fault, one)).length;
-  return (
-    isSame(fault, titled) ||
-    (alike > known.length * SHARE_OF_TICKETS && (alike > 1 || fault.scope === "part"))
-  );
+  const needed = fault.scope === "part" ? known.length * SHARE_OF_TICKETS : Math.max(reports.length / 2, 1);
+  return isSame(fault, titled) || alike > needed;
 }
 
 /** The one incident that the words report or ask about. Null in doubt, and if they fit two equally. */

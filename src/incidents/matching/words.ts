@@ -6,7 +6,7 @@ import { stemOf } from "../../models/classifier/words.ts";
 
 // What the words of a clause name.
 
-interface WordsFile extends Record<"functions" | "things" | "flaws", string[]> {
+interface WordsFile extends Record<"functions" | "things" | "partners" | "flaws", string[]> {
   variants: Record<string, string[]>;
   wholes: string;
   plain: string;
@@ -26,8 +26,10 @@ export interface Names {
 
 const LONGEST_PHRASE = 3;
 const CIRCUMSTANCES = new Set("at in on from for since when after during with".split(" "));
-/** As in "nobody at Hartley & Co". */
-const COMPANY = /\b(?:at|from)(?: (?:\p{Lu}\p{L}+|&))+/gu;
+/** A company, as in "nobody at Hartley & Co", or a reference, as in "INV-204". */
+const LABEL = /\b(?:at|from)(?: (?:\p{Lu}\p{L}+|&))+|\b\p{L}{1,6}-\d+/gu;
+/** By its ending it describes a thing, and is none: "undelivered", "remotely". */
+const DESCRIBING = /(?:[^e]ed|[^ip]ly|[^t]able|ible)$/;
 
 function readExamples<Content>(...path: string[]): Content {
   return parse(readFileSync(packagePath("src", "models", "examples", ...path), "utf8"), {
@@ -49,9 +51,9 @@ function indexOf(lines: string[]): Map<string, string> {
 const file = readExamples<WordsFile>("incidents", "words.yaml");
 const { ordinary } = readExamples<{ ordinary: string }>("help", "thesaurus.yaml");
 const FUNCTIONS = indexOf(file.functions);
-const THINGS = indexOf(file.things);
+const THINGS = indexOf([...file.things, ...file.partners]);
 const FLAWS = indexOf(file.flaws);
-const VARIANTS = Object.values(file.variants).map(indexOf);
+const VARIANTS = [...Object.values(file.variants), file.partners].map(indexOf);
 const WHOLES = indexOf([file.wholes]);
 const PLAIN = new Set(`${file.plain} ${ordinary}`.split(/\s+/).map(keyOf));
 const LISTS = [FUNCTIONS, THINGS, FLAWS, WHOLES, ...VARIANTS, PLAIN];
@@ -70,8 +72,9 @@ function keysOf(text: string): string[] {
     let length = LONGEST_PHRASE;
     while (length > 1 && !isListed(stems.slice(at, at + length).join("_"))) length--;
     const word = words[at] ?? "";
-    if (length > 1 || !isStopWord(word) || CIRCUMSTANCES.has(word))
-      keys.push(stems.slice(at, at + length).join("_"));
+    const key = stems.slice(at, at + length).join("_");
+    const isIdle = isStopWord(word) || (DESCRIBING.test(word) && !isListed(key));
+    if (length > 1 || !isIdle || CIRCUMSTANCES.has(word)) keys.push(key);
     at += length;
   }
   return keys;
@@ -94,7 +97,7 @@ export function namesIn(text: string, common: Set<string>): Names {
   const isUnlisted = (key: string): boolean =>
     !isListed(key) && !common.has(key) && !CIRCUMSTANCES.has(key) && /^\p{L}{2,}$/u.test(key);
   const subject = withoutCircumstances(
-    keysOf(text.replace(COMPANY, "")),
+    keysOf(text.replace(LABEL, "")),
     (key) => FUNCTIONS.has(key) || THINGS.has(key) || isUnlisted(key),
   );
   return {

@@ -197,6 +197,24 @@ whole:
   - nothing is opening
   - we can't get onto the software at all
   - it says it cannot connect to the server
+  - gizmo system offline
+  - gizmo platform down
+  - gizmo portal unavailable
+  - gizmo website outage
+  - site not reachable
+  - service inaccessible
+  - intermittent 503 errors
+  - investigating 500 errors
+  - increased 502 responses
+  - connectivity issues
+  - we are not able to open the website
+  - nobody is able to use the site
+  - the application does not start for anyone
+  - the site won't come back up
+  - no screen will load
+  - error 502 on the front page
+  - is the system offline
+  - is the server dead
 
 # One part is failing now. Where none is named, it is the one that was just spoken of.
 part:
@@ -468,6 +486,24 @@ part:
   - error 1234 again
   - gizmos aren't moving
   - gizmo can't get into the gizmo
+  - gizmo is late again
+  - gizmos failing again
+  - gizmo is down again
+  - all our gizmos are offline
+  - all our gizmos show as unavailable
+  - none of the gizmos respond
+  - none of our gizmos will open
+  - the gizmo isn't responding
+  - gizmos unreachable
+  - I can't join the gizmo
+  - I can't open my gizmo
+  - I can't access my gizmos
+  - people can't unlock their gizmos
+  - unable to access my account
+  - I can't get into my account
+  - it throws me back to the login screen
+  - gizmos aren't reaching the gizmo
+  - we haven't been gizmo today
 
 # A part works, but gets something wrong.
 flaw:
@@ -623,6 +659,17 @@ asks:
   - how long is the site going to be down
   - how much longer will the app be offline
   - how long will gizmo be down
+  - do you have an eta for the incident
+  - is there an eta on the outage
+  - any eta on gizmo
+  - any eta on gizmos coming back
+  - any news on the delayed gizmos
+  - any news on the missing gizmos
+  - what's the latest on gizmo
+  - what's the latest on the gizmo problem
+  - can we gizmo again yet
+  - can we log in yet
+  - is the gizmo problem being worked on
 
 # The cause lies with the writer, or it is one person's affair.
 own:
@@ -754,6 +801,15 @@ own:
   - every time she tries to sign in
   - it says my invitation has expired
   - I can't change my email
+  - our client can't log in
+  - a tenant can't sign in
+  - my employee can't log in
+  - our accountant can't get in
+  - a student of mine can't log in
+  - my husband can't sign in
+  - I can't remember my email
+  - I don't remember which gizmo I used
+  - I can't recall my details
 
 # It has ended, was long ago, or is only imagined.
 over:
@@ -848,6 +904,12 @@ over:
   - logged in now
   - I'm in now
   - gizmos are trickling in
+  - the gizmo arrived
+  - the gizmo has come through
+  - my gizmo turned up
+  - got the gizmo now
+  - the gizmo went through
+  - gizmo finished in the end
 
 # Anything else: courtesies, circumstances, requests, and what does work.
 aside:
@@ -1092,3 +1154,28 @@ aside:
   - a user logged in on gizmo
   - she asked to be removed
   - which test gizmo should I use
+  - I put in my details
+  - I type my password
+  - the last one was at 10
+  - the last one was 1234
+  - the last gizmo we got was at noon
+  - other people are reporting it too
+  - several offices are reporting it
+  - we're getting lots of calls
+  - we've had complaints
+  - no joy
+  - we cannot work
+  - I have a gizmo in 10 minutes
+  - gizmos are waiting outside
+  - yours faithfully
+  - yours sincerely
+  - how long is the gizmo
+  - how long is the trial
+  - how long is a gizmo valid
+  - how long will delivery take
+  - when will my gizmo renew
+  - can people sign in with gizmo
+  - can users log in with gizmo
+  - can customers gizmo
+  - can our staff gizmo
+  - the gizmo gets everything

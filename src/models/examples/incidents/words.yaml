@@ -11,10 +11,10 @@ functions:
   - search lookup
   - webhook web_hook callback webhook_notification payment_webhook
   - email e_mail mail outbox newsletter email_notification notification_email email_alert
-  - sms text_message text_reminder sms_notification sms_alert
+  - sms text text_message text_reminder sms_notification sms_alert
   - notification notify push_notification alert
   - payment pay checkout check_out card_payment declined
-  - payout settlement withdrawal withdraw
+  - payout settlement withdrawal withdraw paid_out
   - sync synchronise synchronize
   - print printer printout
   - save autosave
@@ -62,6 +62,26 @@ variants:
   device: [ios iphone ipad, android]
   way_in: [sso saml okta single_sign_on entra azure_ad, password, 2fa mfa otp two_factor authenticator_app authenticator_code]
 
+# Other firms' products. They are things, and exclude each other as variants do.
+partners:
+  - shopify
+  - amazon
+  - ebay
+  - woocommerce
+  - xero
+  - quickbooks
+  - salesforce
+  - hubspot
+  - slack
+  - zapier
+  - stripe
+  - paypal
+  - google gmail
+  - outlook microsoft
+  - zoom
+  - whatsapp
+  - facebook instagram
+
 # Ways to fail, other than by not working at all. A report of one is not a report of plain failure.
 flaws:
   - wrong incorrect inaccurate mismatch garbled corrupt scrambled miscalculated off_by
@@ -90,5 +110,14 @@ plain: >-
   borked busted kaput toast hosed knackered bust wonky flaky glitch bug buggy stall stalled sluggish silent quiet
   unexpected unknown invalid refuse denied failure fault exception redirect loop retry trigger generate create
   exist known definitely obviously anywhere anymore whatsoever multiple various different latest update version
-  ugh omg wtf mate yo sir madam ya gone went got gets came going reaching hitting landing leaving land
+  ur plz ugh omg wtf mate yo sir madam ya gone went got gets came going reaching hitting landing leaving land
+  lots_of_calls are_reporting is_reporting reported_it is_calling are_calling nginx apache session room
+  black grey gray red blue dark drag type paste swipe pick choose hover reload reopen retype reinstall reboot boot
+  kick chuck dump jump skip spit flash flicker hung froze die bomb choke crawl trickle vanish cease halt refuse
+  fetch render respond behave act function perform operate accept allow permit prevent confirm indicate state
+  bring brought sent spent lost kept began become became seem sound suspect guess assume hope believe discover
+  anybody nowhere somewhere elsewhere whole single total several numerous constant continuous permanent temporary
+  serious severe critical major minor bizarre useless ridiculous hopeless impossible worldwide nationwide global
+  remote local live fresh brand previous prior following upcoming daily nightly weekly monthly usual regular
+  blackout meltdown glitch hiccup trouble difficulty disruption interruption fuss luck dice pm am oclock
   investigate identify monitor mitigate resolve affect impact partial intermittent
