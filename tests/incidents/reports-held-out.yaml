@@ -201,65 +201,65 @@ incidents:
       - The logs page is blank
 ordinary_days:
   - messages:
-    - Can you reset my password please
-    - I've locked myself out
-    - Our treasurer can't remember her login
-    - How do I import from Excel?
-    - Can I undo an import?
-    - The import skipped two rows
-    - The thank-you letter has the wrong date
-    - A donor wants a refund
-    - Our fee went up without notice
-    - I can't change the banner image
-    - The gift aid report doesn't add up
-    - The widget looks squashed on mobile
-    - One donor says her card was declined
-    - How do notifications work?
-    - I want to close our account
-    - The campaign total hasn't updated
-    - I can't delete a test donation
-    - Do you have an API?
-    - The link in my invite is dead
-    - Could somebody ring me?
+      - Can you reset my password please
+      - I've locked myself out
+      - Our treasurer can't remember her login
+      - How do I import from Excel?
+      - Can I undo an import?
+      - The import skipped two rows
+      - The thank-you letter has the wrong date
+      - A donor wants a refund
+      - Our fee went up without notice
+      - I can't change the banner image
+      - The gift aid report doesn't add up
+      - The widget looks squashed on mobile
+      - One donor says her card was declined
+      - How do notifications work?
+      - I want to close our account
+      - The campaign total hasn't updated
+      - I can't delete a test donation
+      - Do you have an API?
+      - The link in my invite is dead
+      - Could somebody ring me?
   - messages:
-    - My bike won't unlock
-    - I was charged for a ride I didn't take
-    - The app logged me out and I forgot my password
-    - The brakes on bike 2291 are bad
-    - My promo code was refused
-    - I can't end my ride
-    - Where can I park?
-    - The map shows a bike that isn't there
-    - My receipt has the wrong name
-    - I left my bag in the basket
-    - The battery died halfway
-    - I can't add my new card
-    - How do I pause my membership?
-    - My account is suspended and I don't know why
-    - The QR code is scratched off
-    - It charged me twice
-    - The app is in German
-    - My ride history is missing a trip
-    - I never got my referral credit
-    - Is there a family plan?
+      - My bike won't unlock
+      - I was charged for a ride I didn't take
+      - The app logged me out and I forgot my password
+      - The brakes on bike 2291 are bad
+      - My promo code was refused
+      - I can't end my ride
+      - Where can I park?
+      - The map shows a bike that isn't there
+      - My receipt has the wrong name
+      - I left my bag in the basket
+      - The battery died halfway
+      - I can't add my new card
+      - How do I pause my membership?
+      - My account is suspended and I don't know why
+      - The QR code is scratched off
+      - It charged me twice
+      - The app is in German
+      - My ride history is missing a trip
+      - I never got my referral credit
+      - Is there a family plan?
   - messages:
-    - My build fails on Node 22
-    - Tests time out on one of our branches
-    - How do I add a secret?
-    - My SSH key is rejected
-    - The badge shows failing when the build passed
-    - I can't find the billing page
-    - We hit our minutes limit
-    - A teammate can't accept the invite
-    - The YAML linter flags a valid file
-    - Artifacts expire too soon
-    - Can webhooks include the commit message?
-    - I need to reset my 2FA
-    - The dark theme hides the diff
-    - Cache restore is slow for our monorepo
-    - Our invoice needs a PO number
-    - Was there an incident last Friday?
-    - The CLI prints a deprecation warning
-    - I get a 403 pushing an image
-    - My scheduled job ran twice
-    - Do you support ARM runners?
+      - My build fails on Node 22
+      - Tests time out on one of our branches
+      - How do I add a secret?
+      - My SSH key is rejected
+      - The badge shows failing when the build passed
+      - I can't find the billing page
+      - We hit our minutes limit
+      - A teammate can't accept the invite
+      - The YAML linter flags a valid file
+      - Artifacts expire too soon
+      - Can webhooks include the commit message?
+      - I need to reset my 2FA
+      - The dark theme hides the diff
+      - Cache restore is slow for our monorepo
+      - Our invoice needs a PO number
+      - Was there an incident last Friday?
+      - The CLI prints a deprecation warning
+      - I get a 403 pushing an image
+      - My scheduled job ran twice
+      - Do you support ARM runners?

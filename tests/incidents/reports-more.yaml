@@ -251,65 +251,65 @@ incidents:
       - Any news on my ticket?
 ordinary_days:
   - messages:
-    - Forgot my password again, sorry
-    - My son is locked out of his account
-    - Need a password reset for a teacher
-    - The quiz marked a right answer as wrong
-    - I can't find my certificate
-    - How do I upload a SCORM package?
-    - Can students upload videos?
-    - My upload was rejected for being too big
-    - The gradebook sorts names oddly
-    - We were invoiced twice for March
-    - Please cancel our subscription
-    - Lesson 4's video has no sound
-    - The forum doesn't notify me of replies
-    - I can't enrol in the chemistry course
-    - The calendar shows the wrong time zone
-    - Is there a student discount?
-    - The progress bar is stuck at 90% for one pupil
-    - I'd like to speak to someone
-    - Can I print the register?
-    - My name is spelt wrong
+      - Forgot my password again, sorry
+      - My son is locked out of his account
+      - Need a password reset for a teacher
+      - The quiz marked a right answer as wrong
+      - I can't find my certificate
+      - How do I upload a SCORM package?
+      - Can students upload videos?
+      - My upload was rejected for being too big
+      - The gradebook sorts names oddly
+      - We were invoiced twice for March
+      - Please cancel our subscription
+      - Lesson 4's video has no sound
+      - The forum doesn't notify me of replies
+      - I can't enrol in the chemistry course
+      - The calendar shows the wrong time zone
+      - Is there a student discount?
+      - The progress bar is stuck at 90% for one pupil
+      - I'd like to speak to someone
+      - Can I print the register?
+      - My name is spelt wrong
   - messages:
-    - My card got swallowed by the machine
-    - I don't recognise a payment to ACME
-    - Transfer to my landlord hasn't arrived
-    - I forgot my PIN
-    - The app won't accept my selfie
-    - My statement is missing a page
-    - Why was I charged a fee?
-    - My new card hasn't come
-    - Contactless stopped working on my card
-    - I can't add a payee
-    - Face ID doesn't work since I changed phones
-    - My direct debit bounced
-    - How long do payouts take?
-    - I need to change my address
-    - The interest looks wrong
-    - My account has been frozen
-    - I was charged twice at the supermarket
-    - My top-up failed
-    - Can I use my card abroad?
-    - The budget chart is empty
+      - My card got swallowed by the machine
+      - I don't recognise a payment to ACME
+      - Transfer to my landlord hasn't arrived
+      - I forgot my PIN
+      - The app won't accept my selfie
+      - My statement is missing a page
+      - Why was I charged a fee?
+      - My new card hasn't come
+      - Contactless stopped working on my card
+      - I can't add a payee
+      - Face ID doesn't work since I changed phones
+      - My direct debit bounced
+      - How long do payouts take?
+      - I need to change my address
+      - The interest looks wrong
+      - My account has been frozen
+      - I was charged twice at the supermarket
+      - My top-up failed
+      - Can I use my card abroad?
+      - The budget chart is empty
   - messages:
-    - The boiler in flat 2 isn't working
-    - My key fob has stopped working
-    - I can't see my tenancy agreement
-    - The rent amount is wrong on my portal
-    - Our tenant can't log in
-    - How do I add a property?
-    - The inspection photos are out of order
-    - The lift is broken again
-    - I never received the welcome email
-    - My reset email went to my old address
-    - The landlord statement won't open on my tablet
-    - Can tenants pay by card?
-    - The e-signature link has expired
-    - The map pin is in the wrong street
-    - A contractor can't see his jobs
-    - Please delete my data
-    - The heating is off
-    - Search doesn't find postcodes with spaces
-    - It's not letting me
-    - Something's not right with the deposit
+      - The boiler in flat 2 isn't working
+      - My key fob has stopped working
+      - I can't see my tenancy agreement
+      - The rent amount is wrong on my portal
+      - Our tenant can't log in
+      - How do I add a property?
+      - The inspection photos are out of order
+      - The lift is broken again
+      - I never received the welcome email
+      - My reset email went to my old address
+      - The landlord statement won't open on my tablet
+      - Can tenants pay by card?
+      - The e-signature link has expired
+      - The map pin is in the wrong street
+      - A contractor can't see his jobs
+      - Please delete my data
+      - The heating is off
+      - Search doesn't find postcodes with spaces
+      - It's not letting me
+      - Something's not right with the deposit

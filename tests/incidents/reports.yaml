@@ -316,86 +316,86 @@ incidents:
       - Notifications don't show on my iPhone
 ordinary_days:
   - messages:
-    - I forgot my password
-    - Can you reset the password for tom@example.com?
-    - I'm locked out of my account
-    - My reset link expired
-    - I can't log in, it says wrong password
-    - How do I export my contacts?
-    - Can exports include custom fields?
-    - Where's the export button?
-    - The date picker shows the wrong month
-    - I was charged after cancelling
-    - The invoice amount is wrong
-    - Please refund last month
-    - Dark mode makes the text unreadable
-    - The Zapier integration stopped working for us
-    - My profile photo won't upload
-    - Can I talk to a person?
-    - The chart on the overview page overlaps the legend
-    - We'd like to upgrade
-    - Tags disappear when I rename them
-    - Thanks, that worked
+      - I forgot my password
+      - Can you reset the password for tom@example.com?
+      - I'm locked out of my account
+      - My reset link expired
+      - I can't log in, it says wrong password
+      - How do I export my contacts?
+      - Can exports include custom fields?
+      - Where's the export button?
+      - The date picker shows the wrong month
+      - I was charged after cancelling
+      - The invoice amount is wrong
+      - Please refund last month
+      - Dark mode makes the text unreadable
+      - The Zapier integration stopped working for us
+      - My profile photo won't upload
+      - Can I talk to a person?
+      - The chart on the overview page overlaps the legend
+      - We'd like to upgrade
+      - Tags disappear when I rename them
+      - Thanks, that worked
   - messages:
-    - My order hasn't arrived
-    - Order 4471 is three days late
-    - Where is my parcel? Tracking hasn't moved
-    - The kettle I received is broken
-    - Wrong size delivered for order 9921
-    - My discount code isn't working
-    - I can't remember which email I used
-    - The zip on my jacket broke
-    - My card was declined
-    - I don't recognise this charge
-    - Order 1188 never turned up
-    - Do you ship to Norway?
-    - The size guide link is broken
-    - I can't change my delivery address
-    - My package says delivered but it isn't here
-    - I haven't got my refund yet
-    - The lamp doesn't switch on
-    - How do I return something?
-    - My headphones stopped working after a week
-    - I never got my order confirmation
+      - My order hasn't arrived
+      - Order 4471 is three days late
+      - Where is my parcel? Tracking hasn't moved
+      - The kettle I received is broken
+      - Wrong size delivered for order 9921
+      - My discount code isn't working
+      - I can't remember which email I used
+      - The zip on my jacket broke
+      - My card was declined
+      - I don't recognise this charge
+      - Order 1188 never turned up
+      - Do you ship to Norway?
+      - The size guide link is broken
+      - I can't change my delivery address
+      - My package says delivered but it isn't here
+      - I haven't got my refund yet
+      - The lamp doesn't switch on
+      - How do I return something?
+      - My headphones stopped working after a week
+      - I never got my order confirmation
   - messages:
-    - The API gives me a 400 when I create a customer
-    - How do I paginate the API?
-    - My API key stopped working after I rotated it
-    - I'm getting 429s, what's the rate limit?
-    - The docs example for webhooks doesn't compile
-    - How do I test webhooks locally?
-    - Can webhooks be filtered by event?
-    - My build fails with a missing module
-    - Our SSL certificate didn't renew
-    - The CLI crashes on Windows
-    - My site is showing an old version
-    - I get a 404 on one of my pages
-    - My cron job didn't run last night
-    - My database is out of space
-    - Do you have a status page?
-    - What's the SLA on the business plan?
-    - I can't SSH into my server
-    - I get a CORS error from localhost
-    - The Python SDK throws a type error
-    - My colleague can't log in
+      - The API gives me a 400 when I create a customer
+      - How do I paginate the API?
+      - My API key stopped working after I rotated it
+      - I'm getting 429s, what's the rate limit?
+      - The docs example for webhooks doesn't compile
+      - How do I test webhooks locally?
+      - Can webhooks be filtered by event?
+      - My build fails with a missing module
+      - Our SSL certificate didn't renew
+      - The CLI crashes on Windows
+      - My site is showing an old version
+      - I get a 404 on one of my pages
+      - My cron job didn't run last night
+      - My database is out of space
+      - Do you have a status page?
+      - What's the SLA on the business plan?
+      - I can't SSH into my server
+      - I get a CORS error from localhost
+      - The Python SDK throws a type error
+      - My colleague can't log in
   - messages:
-    - The invoice PDF has our old address
-    - I can't edit a sent invoice
-    - Invoice numbers skipped from 104 to 106
-    - How do I void an invoice?
-    - An invoice is showing as overdue but it was paid
-    - The VAT report is off by a penny
-    - I can't find last year's report
-    - The aged debtors report won't print
-    - Our accountant can't see the journals
-    - Our accountant needs access
-    - Receipt scanning misread a total
-    - I can't delete a duplicate contact
-    - Something is wrong with my account
-    - It doesn't work
-    - I get an error
-    - Help, it's broken
-    - Not working for me
-    - My 2FA codes are rejected
-    - I need a new password
-    - Account locked, please help
+      - The invoice PDF has our old address
+      - I can't edit a sent invoice
+      - Invoice numbers skipped from 104 to 106
+      - How do I void an invoice?
+      - An invoice is showing as overdue but it was paid
+      - The VAT report is off by a penny
+      - I can't find last year's report
+      - The aged debtors report won't print
+      - Our accountant can't see the journals
+      - Our accountant needs access
+      - Receipt scanning misread a total
+      - I can't delete a duplicate contact
+      - Something is wrong with my account
+      - It doesn't work
+      - I get an error
+      - Help, it's broken
+      - Not working for me
+      - My 2FA codes are rejected
+      - I need a new password
+      - Account locked, please help

@@ -60,7 +60,12 @@ variants:
     - usa america american us_east us_west canada new_york california
     - apac asia australia singapore japan sydney tokyo
   device: [ios iphone ipad, android]
-  way_in: [sso saml okta single_sign_on entra azure_ad, password, 2fa mfa otp two_factor authenticator_app authenticator_code]
+  way_in:
+    [
+      sso saml okta single_sign_on entra azure_ad,
+      password,
+      2fa mfa otp two_factor authenticator_app authenticator_code,
+    ]
 
 # Other firms' products. They are things, and exclude each other as variants do.
 partners:
