@@ -10,12 +10,16 @@ import { testDatabase } from "./support/servers.ts";
 const OWNERS = {
   "src/messaging/": "conversations turns inbox outbox files timers adapter_state restored_work",
   "src/tickets/": "tickets ticket_events ticket_participants escalations",
-  "src/customers/": "customers contacts customer_domains account_notes remembered_turns forgotten_tickets",
+  "src/customers/":
+    "customers contacts customer_domains account_notes remembered_turns forgotten_tickets account_tags",
   "src/people/": "links former_links tokens sign_ins verifications deferred_requests colleagues",
   "src/pending/": "confirmations approvals drafts answer_topics topic_answers topic_questions",
   "src/desk/":
     "cards ticketless_alerts channels channel_modes pause carried_focus help_questions watches channel_questions policy_mistakes",
   "src/desk/answers/": "saved_answers answer_previews",
+  "src/incidents/":
+    "incidents incident_tickets incident_proposals incident_reports broadcasts broadcast_steps",
+  "src/trackers/": "trackers tracker_issues ticket_issues issue_filings",
   "src/demo/": "sample_scenes",
   "src/languages/": "translations",
   "src/tools/": "tool_writes audit_log plugin_logins plugin_problems",

@@ -60,7 +60,7 @@ export function loadConfig(environment: Environment): Config {
   };
 }
 
-/** The same, but reaching no platform, mail server, plug-in or webhook. A procedure stays if `standIns` has its plug-ins. */
+/** The same, but reaching no platform, mail server, plug-in, tracker or webhook. A procedure stays if `standIns` has its plug-ins. */
 export function isolated(config: Config, standIns: Policy["mcpServers"] = {}): Config {
   const present = Object.keys(standIns);
   return {
@@ -75,6 +75,7 @@ export function isolated(config: Config, standIns: Policy["mcpServers"] = {}): C
       mcpServers: standIns,
       procedures: config.policy.procedures.filter((one) => missingPlugins(one, present).length === 0),
       webhooks: {},
+      trackers: {},
     },
     settings: { ...config.settings, DESKHAND_TRIAGE: undefined, ANALYTICS_DATABASE_URL: undefined },
   };

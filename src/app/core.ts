@@ -43,10 +43,12 @@ import { waitBriefly } from "../tools/plugins/waiting.ts";
 import type { Config } from "./config.ts";
 import type { Desk } from "./desk.ts";
 import { createDesk } from "./desk.ts";
+import { createIncidents, type IncidentParts } from "./incidents.ts";
 import { openModels } from "./models.ts";
 import { openClassifier } from "./readers.ts";
 import { SharedSources } from "./shared-sources.ts";
 import { connectTools } from "./tools.ts";
+import { createTrackers, type TrackerParts } from "./trackers.ts";
 import { createTurns } from "./turns.ts";
 
 export interface CoreOptions {
@@ -68,6 +70,8 @@ export interface CoreOptions {
 export interface Core {
   desk: Desk;
   presses: Presses;
+  incidents: IncidentParts;
+  trackers: TrackerParts;
   agent: Agent;
   inbox: Inbox;
   runner: TurnRunner;
@@ -162,9 +166,13 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
   ]);
   const translator =
     translating && new Translator({ db, voices, model: translating.router, limitMs: modelLimitMs, log });
+  const incidents = createIncidents(desk, agent.skim);
+  const trackers = createTrackers(desk);
   const { reception, handler, presses } = createTurns(desk, agent, gateway, {
     publicUrl: publicUrlOf(settings),
     translator,
+    features: [incidents.commands, trackers.commands],
+    findKnownProblem: incidents.latecomers.find,
     streamsWords: settings.OPENAI_STREAMING === "on",
   });
   const channels = new ChannelLife(desk);
@@ -192,6 +200,8 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
   return {
     desk,
     presses,
+    incidents,
+    trackers,
     agent,
     gateway,
     model: model?.main ?? null,

@@ -10,6 +10,7 @@ import { ChannelQuestions } from "../desk/channel-questions.ts";
 import { newOwnerSubscriber } from "../desk/console-news.ts";
 import { CARD_RETRY_TIMER, cardRetry } from "../desk/deliveries.ts";
 import { DIGEST_TIMER, digestTimer } from "../desk/digest.ts";
+import type { FormSource } from "../desk/features.ts";
 import { Homes } from "../desk/home/homes.ts";
 import { lostClaimSubscriber } from "../desk/lost-claims.ts";
 import { CARD_MEMORY_TIMER, cardMemoryTimer } from "../desk/memory/changes.ts";
@@ -24,6 +25,7 @@ import { TICKETLESS_TIMER, TicketlessAlerts } from "../desk/turns/ticketless.ts"
 import { WATCH_TIMER, Watcher } from "../desk/watching/watcher.ts";
 import type { Adapter, Adapters } from "../domain/adapter.ts";
 import type { Place } from "../domain/message.ts";
+import { incidentOnCard, incidentSubscriber } from "../incidents/subscriber.ts";
 import type { Log } from "../infra/log.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import type { Wake } from "../infra/queue.ts";
@@ -40,6 +42,7 @@ import { namedLeads } from "../people/roster.ts";
 import { StaffDirectory } from "../people/staff-directory.ts";
 import type { ClockRules } from "../tickets/clocks.ts";
 import type { TicketCommands } from "../tickets/commands.ts";
+import { EngineeringCommands } from "../tickets/engineering.ts";
 import { EventLog } from "../tickets/event-log.ts";
 import type { TicketSubscriber } from "../tickets/events.ts";
 import { HandlingCommands } from "../tickets/handling.ts";
@@ -48,6 +51,8 @@ import { merge } from "../tickets/merging.ts";
 import { ReplyCommands } from "../tickets/replies.ts";
 import { RequestCommands } from "../tickets/requests.ts";
 import { ticketTimers } from "../tickets/timers.ts";
+import { issueFormText } from "../trackers/commands/commands.ts";
+import { issuesOnCard, trackerSubscriber } from "../trackers/subscriber.ts";
 import { Webhooks } from "../webhooks/subscriber.ts";
 import type { Config } from "./config.ts";
 
@@ -75,6 +80,9 @@ export interface Desk {
   publishing: Publishing;
   linkTo: LinkTo;
   wake: Wake;
+  /** Queues an event for the webhooks that want it. */
+  publish: Webhooks["publish"];
+  formSource: FormSource;
   timers: Record<string, TimerKind>;
 }
 
@@ -137,6 +145,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     route: (traits, isEscalated) => routeFor(policy, roster, traits, isEscalated),
     linkTo,
     chatPlatforms: [...PLATFORMS.keys()],
+    sources: [incidentOnCard, issuesOnCard(Object.keys(policy.trackers).length > 0)],
   });
   const staffing = new Staffing(policy);
   const webhooks = new Webhooks(policy.webhooks, outbox, clockRules);
@@ -148,8 +157,10 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
   });
   const autonomy = new Autonomy({ outbox, roster, rule: policy.autonomy });
 
-  // In the order in which their posts are queued.
+  // In the order in which their posts are queued. The first two change what a card will show.
   const subscribers: TicketSubscriber[] = [
+    incidentSubscriber,
+    trackerSubscriber,
     noticeSubscriber({ outbox, voices, ratingPauseMs: policy.ratings.at_most_every }),
     cardSubscriber({ board, outbox, hours, leads: namedLeads(roster), staffing, log }),
     lostClaimSubscriber(board),
@@ -165,6 +176,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     requests: new RequestCommands(events),
     handling: new HandlingCommands(events, outbox),
     replies: new ReplyCommands(events, outbox, voices),
+    engineering: new EngineeringCommands(events),
     merge: (tx, actor, input) => merge(events, tx, actor, input),
   };
 
@@ -206,6 +218,8 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     publishing: new Publishing({ db, adapters, identity, autonomy, isSameQuestion }),
     linkTo,
     wake,
+    publish: (tx, event) => webhooks.publish(tx, event),
+    formSource: issueFormText,
     timers: {
       ...ticketTimers(events, outbox, voices, silence),
       [REPLY_MAIL_TIMER]: missedReplies.timer,

@@ -20,6 +20,8 @@ import { WakeQueue } from "../infra/queue.ts";
 import { SECOND_MS } from "../infra/time.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import { waitForPlugins } from "../tools/plugins/waiting.ts";
+import { connect } from "../trackers/connections.ts";
+import { examineTracker } from "../trackers/problems.ts";
 import { type Config, openPlatforms } from "./config.ts";
 import { createDesk } from "./desk.ts";
 import { openModels } from "./models.ts";
@@ -68,7 +70,8 @@ async function examineWith(config: Config, { db, url }: Storage, log: Log): Prom
   // The file has been read without fault here, but the service may lack a setting that it names, or have another copy.
   const problem = await unmendedMistake(db);
   const what = problem ? "policy" : `policy: ${describePolicy(config.policyFile, settings)}`;
-  return [{ what, problem }, ...findings, ...procedures];
+  const trackers = await Promise.all(connect(config.policy.trackers).map(examineTracker));
+  return [{ what, problem }, ...findings, ...trackers, ...procedures];
 }
 
 /** Runs a model that is here. Of one that is not, it sees only that the download starts. */

@@ -11,7 +11,9 @@ import { liveRoutes } from "../http/console/live/routes.ts";
 import { consoleRoutes } from "../http/console/routes.ts";
 import type { SessionOptions } from "../http/console/session.ts";
 import type { Routes } from "../http/server.ts";
+import { trackerRoutes } from "../http/trackers.ts";
 import { webRoutes } from "../http/web.ts";
+import { receiveWebhook } from "../trackers/webhook.ts";
 import type { Core } from "./core.ts";
 import { type LiveCore, perCore } from "./live-core.ts";
 
@@ -48,6 +50,7 @@ export function createRouters(
     return { db, adapters, identity, publicUrl, isDemo };
   };
   return [
+    trackerRoutes((name, request) => receiveWebhook(db, live.current.trackers.connections, name, request)),
     followingPolicy(live, ({ desk: { policy, approvals }, gateway }) =>
       apiRoutes({
         db,

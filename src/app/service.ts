@@ -136,6 +136,7 @@ export async function startService(
         inbox,
         adapters: desk.adapters,
         plugins: gateway.plugins,
+        trackers: Object.keys(desk.policy.trackers),
         model,
         triage: desk.roster.triage,
         queue,

@@ -7,6 +7,7 @@ import { Presses } from "../desk/commands/presses.ts";
 import { TeamCommands } from "../desk/commands/team.ts";
 import { TicketActions } from "../desk/commands/ticket-actions.ts";
 import { TicketEdits } from "../desk/commands/ticket-edits.ts";
+import type { FindKnownProblem, StaffCommands } from "../desk/features.ts";
 import { Reception } from "../desk/reception.ts";
 import { Takeovers } from "../desk/takeovers.ts";
 import { TurnEndings } from "../desk/turns/endings.ts";
@@ -40,6 +41,8 @@ export interface TurnsOptions {
   publicUrl: string;
   translator: Translator | null;
   streamsWords: boolean;
+  features: StaffCommands[];
+  findKnownProblem: FindKnownProblem;
 }
 
 /** Wires the way of a message through the desk. */
@@ -47,7 +50,7 @@ export function createTurns(
   desk: Desk,
   agent: Agent,
   gateway: Gateway,
-  { publicUrl, translator, streamsWords }: TurnsOptions,
+  { publicUrl, translator, streamsWords, features, findKnownProblem }: TurnsOptions,
 ): Turns {
   const { db, log, policy, voices, roster, adapters, identity, outbox, board, alerts, approvals, drafts } =
     desk;
@@ -117,6 +120,7 @@ export function createTurns(
       takeovers,
       skim,
       roster,
+      features,
       fragmentsWithinMs: policy.bursts.within,
       isWatching: watcher.isOn,
     }),
@@ -134,6 +138,7 @@ export function createTurns(
         presses,
         actions,
         deskCommands,
+        features,
         answers: new AnswerCommands({ db, outbox, publishing: desk.publishing }),
         skim,
         hasModel: translator !== null,
@@ -141,6 +146,7 @@ export function createTurns(
       }),
       verify: (message) => verificationStep(verification, message),
       assess: (attempt, message) => assess(situations, attempt, message),
+      findKnownProblem,
       endings: new TurnEndings({ db, agent, tickets, posts, streams, takeovers, watcher, autonomy, log }),
       streams,
     }),

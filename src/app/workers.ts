@@ -18,6 +18,8 @@ const PAUSE_MS = SECOND_MS / 2;
 const CLOCK_PAUSE_MS = 2 * SECOND_MS;
 const DESK_PAUSE_MS = 2 * SECOND_MS;
 const PRUNE_PAUSE_MS = 15 * MINUTE_MS;
+/** Up to so many trackers have a loop each, so that a slow one holds up no other. */
+const TRACKER_LOOPS = 4;
 
 /** Brings the rows that follow from a policy into line with it. */
 async function storePolicy({ desk: { db, policy } }: Core): Promise<void> {
@@ -42,7 +44,14 @@ export async function startWorkers(
   await queue.work("turn", (id) => live.use(({ runner }) => runner.drain(id)));
   await queue.work("post", (id) => live.use(({ sender }) => sender.drain(id)));
   every("the sweeper", PAUSE_MS, ({ desk }) => sweep(db, [...desk.adapters.keys()], queue.wake));
-  every("timers", PAUSE_MS, ({ desk }) => fireTimers(db, desk.timers, log));
+  every("timers", PAUSE_MS, ({ desk, incidents }) =>
+    fireTimers(db, { ...desk.timers, ...incidents.timers }, log),
+  );
+  for (let loop = 0; loop < TRACKER_LOOPS; loop++)
+    every(`trackers (${loop + 1})`, SECOND_MS, async ({ trackers }) => {
+      for (const worker of trackers.workers.filter((_, index) => index % TRACKER_LOOPS === loop))
+        await worker.run();
+    });
   every("briefs", PAUSE_MS, ({ desk, agent }) => writeBriefs(db, desk.board, agent));
   every("lists of cards", DESK_PAUSE_MS, ({ desk }) => rollUpCards(db, desk.outbox, desk.linkTo));
   every("new channels", DESK_PAUSE_MS, ({ desk }) => desk.channels.askAll());

@@ -65,6 +65,7 @@ export const status = new Command("status")
           await openPlatforms(config, storage.db, log),
           Object.keys(config.policy.mcpServers),
           config.policy.procedures.map(({ name }) => name),
+          Object.keys(config.policy.trackers),
         ),
         ...(await readStatus(storage.db)),
       };

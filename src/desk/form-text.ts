@@ -6,11 +6,13 @@ import type { Sql } from "../infra/postgres/database.ts";
 import { draftAnswer } from "../pending/drafts.ts";
 import type { Identity } from "../people/identity.ts";
 import { findPreview } from "./answers/previews.ts";
+import type { FormSource } from "./features.ts";
 
 interface FormTextOptions {
   db: Sql;
   adapters: Adapters;
   identity: Identity;
+  formSource: FormSource;
 }
 
 async function wholeText(db: Sql, { action, id }: Press): Promise<string | null> {
@@ -21,12 +23,12 @@ async function wholeText(db: Sql, { action, id }: Press): Promise<string | null>
 
 /** A draft or a preview can be longer than a button holds. Anyone who sees its card can press Edit, but the rest is for staff. */
 export async function formText(
-  { db, adapters, identity }: FormTextOptions,
+  { db, adapters, identity, formSource }: FormTextOptions,
   person: Address,
   press: Press,
   onButton: string,
 ): Promise<string> {
-  const whole = await wholeText(db, press);
+  const whole = (await wholeText(db, press)) ?? (await formSource(db, press));
   const adapter = adapters.get(splitAddress(person).platform);
   if (whole === null || whole === onButton || !adapter) return onButton;
   return (await identity.staffMember(adapter, person)) ? whole : onButton;

@@ -29,6 +29,7 @@ import { channelState } from "./channels.ts";
 import { withoutAsides } from "./commands/asides.ts";
 import { isExactCommand, readCommand } from "./commands/read.ts";
 import { attemptedCommand } from "./commands/usage.ts";
+import type { StaffCommands } from "./features.ts";
 import { isIdleFeedback } from "./feedback.ts";
 import { readFixedForm } from "./memory/read.ts";
 import type { Takeovers } from "./takeovers.ts";
@@ -61,6 +62,7 @@ export interface ReceptionOptions {
   takeovers: Takeovers;
   skim: Agent["skim"];
   roster: Roster;
+  features: StaffCommands[];
   /** A person's top-level messages are one request while each follows the last within this time. */
   fragmentsWithinMs: number;
   /** False when the policy has turned the watch off. */
@@ -142,7 +144,7 @@ export class Reception {
     const { addressee, content } = message;
     const bringsFiles = addressee !== "bot" && content.files !== undefined;
     // Staff's look-ups and commands follow each other quickly, and each is whole.
-    const mayBeFragment = !isForStaff && !isOff && !isExactCommand(content.text);
+    const mayBeFragment = !isForStaff && !isOff && !this.isCommand(content.text);
     const started = await threadsJustStarted(db, message, Math.max(fragmentsWithinMs, LEAD_INS_WITHIN_MS));
     return started.find((earlier) => {
       // In an internal channel, only a mention draws the next words in. Otherwise there would be no end to them.
@@ -197,7 +199,8 @@ export class Reception {
    */
   private async isCommandUnderCard({ place, content: { text } }: IncomingMessage): Promise<boolean> {
     const { db } = this.options;
-    if (readAnswerCommand(text)) return place.thread !== null && isUnderCard(db, place);
+    if (readAnswerCommand(text) || this.isFeatureCommand(text))
+      return place.thread !== null && isUnderCard(db, place);
     const command = readCommand(text);
     if (command?.name === "reply") return holdsCards(db, place);
     // "Resolve it" is as often said to a colleague, and would tell the customer.
@@ -208,6 +211,14 @@ export class Reception {
     const isMistypedReply = /^repla?y/i.test(text) && attemptedCommand(text)?.verb === "reply";
     const isNote = readFixedForm(text) !== null;
     return (isOnTicket || isMistypedReply || isNote) && (await ticketOfCard(db, place)) !== null;
+  }
+
+  private isFeatureCommand(text: string): boolean {
+    return this.options.features.some((feature) => feature.isCommand(text));
+  }
+
+  private isCommand(text: string): boolean {
+    return isExactCommand(text) || this.isFeatureCommand(text);
   }
 
   /** A group chat is one endless conversation, so only someone who is already talking to us carries it on. */
@@ -249,7 +260,7 @@ export class Reception {
   private admitted({ content, addressee }: IncomingMessage, { conversationId, place }: Home): Admitted {
     if (content.mark) return { conversationId, place, addressee, isLeadIn: false, isQuick: true };
     const { kind } = this.options.skim(content, NO_CONTEXT);
-    const isQuick = content.press !== undefined || kind === "person" || isExactCommand(content.text);
+    const isQuick = content.press !== undefined || kind === "person" || this.isCommand(content.text);
     return { conversationId, place, addressee, isLeadIn: kind === "lead_in", isQuick };
   }
 }

@@ -2,7 +2,8 @@
  * What open pages are told has changed. `decisions` are approvals and drafts, `failures` are failed messages and posts,
  * and `desk` is the pause, the channels' modes and who is away.
  */
-export type Topic = "tickets" | "conversations" | "accounts" | "decisions" | "failures" | "desk" | "health";
+export type Topic =
+  "tickets" | "conversations" | "accounts" | "decisions" | "failures" | "desk" | "health" | "incidents";
 
 /**
  * What can be subscribed to, and what its ids are.

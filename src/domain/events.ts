@@ -11,7 +11,15 @@ export const EVENT_TYPES = [
   "escalation.reopened",
 ] as const;
 
-export type EventType = (typeof EVENT_TYPES)[number];
+/** They are about no one ticket, so a webhook gets them only if it lists them. */
+export const INCIDENT_EVENT_TYPES = ["incident.opened", "incident.updated", "incident.resolved"] as const;
+
+export type EventType = (typeof EVENT_TYPES | typeof INCIDENT_EVENT_TYPES)[number];
+
+export interface WebhookEvent {
+  type: EventType;
+  data: object;
+}
 
 export interface WebhookTarget {
   url: string;

@@ -52,6 +52,15 @@ export const ACTIONS = [
   "discard_answer",
   "remember",
   "forget",
+  "open_incident",
+  "dismiss_incident",
+  "send_broadcast",
+  "discard_broadcast",
+  "draft_issue",
+  "link_issue",
+  "file_issue",
+  "edit_issue",
+  "discard_issue",
   // On no button. A lead's decision wakes the procedure that waits for it with this.
   "resume",
 ] as const;

@@ -10,7 +10,7 @@ export interface Guard {
   asker: Address | null;
   /** Names those readers. The check passes if it is still the same. */
   audienceKey: string;
-  /** Sent instead when the check fails. */
+  /** Sent instead when the check fails. If it is empty, the post fails. */
   withheld: Reply;
 }
 
@@ -30,7 +30,8 @@ export interface ConditionalLine {
 /** From least to most. The outbox stores the index. A `foremost` post is one that a person at the desk is waiting for. */
 export const URGENCIES = ["ordinary", "escalated", "urgent", "foremost"] as const;
 
-export type Urgency = (typeof URGENCIES)[number];
+/** `bulk` is below them all. */
+export type Urgency = (typeof URGENCIES)[number] | "bulk";
 
 /** Something to say, as it waits in the outbox. */
 export interface Post {

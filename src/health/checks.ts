@@ -11,6 +11,7 @@ import type { Inbox } from "../messaging/inbox/inbox.ts";
 import { type Blockage, storingProblem, stuckMessages, stuckPosts } from "../messaging/problems.ts";
 import type { ChatModel } from "../models/chat-model.ts";
 import type { ToolSource } from "../tools/tool.ts";
+import { trackerProblem } from "../trackers/following/store.ts";
 import type { BackgroundTasks } from "./background.ts";
 import type { Check } from "./readiness.ts";
 
@@ -97,11 +98,20 @@ function pluginCheck(plugin: ToolSource): Check {
   };
 }
 
+/** The cause is left to `deskhand status`, since it names the project. */
+function trackerCheck(sql: Sql, name: string): Check {
+  const find = async (): Promise<string | null> =>
+    (await trackerProblem(sql, name)) && "failing; see `deskhand status`";
+  return { name: `tracker ${name}`, vital: false, problem: shared(find) };
+}
+
 export interface Running {
   db: Database;
   inbox: Pick<Inbox, "problem">;
   adapters: Adapters;
   plugins: ToolSource[];
+  /** By name. */
+  trackers: string[];
   model: ChatModel | null;
   triage: Address | null;
   queue: WakeQueue;
@@ -128,6 +138,7 @@ export function checksOf(running: Running): Check[] {
     ...(isWorker ? [{ name: "background", vital: false, problem: () => tasks.problem() }] : []),
     { name: "policy", vital: false, problem: running.policyProblem },
     ...plugins.map(pluginCheck),
+    ...running.trackers.map((name) => trackerCheck(db, name)),
     ...(model ? [modelCheck(model)] : []),
     ...(hasPlatforms ? [triageCheck(db, triage)] : []),
   ];

@@ -4,6 +4,7 @@ import type { Database } from "../infra/postgres/database.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
 import { storingProblem, stuckMessages, stuckPosts } from "../messaging/problems.ts";
 import { notedProblems } from "../tools/plugins/problems.ts";
+import { trackerProblems } from "../trackers/problems.ts";
 
 const TOKEN_LIMIT_MS = 3 * SECOND_MS;
 
@@ -13,6 +14,7 @@ export async function findProblems(
   platforms: Platform[],
   plugins: string[],
   procedures: string[] = [],
+  trackers: string[] = [],
 ): Promise<string[]> {
   const problems = await Promise.all([
     storingProblem(db),
@@ -26,6 +28,7 @@ export async function findProblems(
   return [
     ...problems.flatMap((problem) => problem ?? []),
     ...(await notedProblems(db, plugins, procedures)),
+    ...(await trackerProblems(db, trackers)),
     ...backlogs.map(({ what, why }) => `${what}: ${why}`),
   ];
 }

@@ -10,7 +10,7 @@ import { transcriptsIn } from "../messaging/transcript.ts";
 import { TOKEN, type Token, useToken } from "../people/tokens.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { Refusal } from "./browser-rules.ts";
-import { MAX_BODY_BYTES } from "./server.ts";
+import { MAX_BODY_BYTES } from "./webhooks.ts";
 
 export interface ApiOptions {
   db: Sql;

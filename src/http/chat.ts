@@ -22,8 +22,8 @@ import { CHAT_FILES, chatFileRoutes } from "./chat/files.ts";
 import { carryOver, endsWithSignOut, historyOf, linkFormerGuest, noteChatEnded } from "./chat/history.ts";
 import { chatSource } from "./chat/view.ts";
 import { refusedAs } from "./files.ts";
-import { MAX_BODY_BYTES } from "./server.ts";
 import { OpenStreams } from "./streams.ts";
+import { MAX_BODY_BYTES } from "./webhooks.ts";
 
 /** Anyone can be a new guest, so guests are limited by their network address. */
 const REQUESTS_A_MINUTE = 120;

@@ -10,8 +10,7 @@ import { isSameSecret } from "../infra/hashing.ts";
 import type { Log } from "../infra/log.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
 import { Refusal } from "./browser-rules.ts";
-
-export const MAX_BODY_BYTES = 1_000_000;
+import { rawBody, serveWebhook } from "./webhooks.ts";
 
 export interface HttpServer {
   url: string;
@@ -60,23 +59,8 @@ export async function serveHttp(
       response.status(401).type("text").send("Send METRICS_TOKEN as a bearer token.");
     else response.type("text/plain; version=0.0.4").send(await routes.metrics());
   });
-  for (const [path, webhook] of Object.entries(routes.webhooks)) {
-    // Raw, because signatures are over the exact bytes.
-    app.post(
-      path,
-      express.raw({ type: () => true, limit: MAX_BODY_BYTES, inflate: false }),
-      async (request, response) => {
-        const { status, body = "" } = await webhook({
-          headers: request.headers,
-          body: request.body ?? Buffer.alloc(0),
-        });
-        response
-          .status(status)
-          .type(typeof body === "string" ? "text" : "json")
-          .send(body);
-      },
-    );
-  }
+  for (const [path, webhook] of Object.entries(routes.webhooks))
+    app.post(path, rawBody, (request, response) => serveWebhook(webhook, request, response));
   app.use(...routes.routers, errorHandler(log));
 
   const server = app.listen(PORT, HOST);

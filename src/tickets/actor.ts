@@ -5,7 +5,7 @@ import { isStaff } from "../domain/people.ts";
 import type { TurnMessage } from "../domain/turn.ts";
 import type { Voice } from "../domain/wording.ts";
 
-export type Origin = "chat" | "console" | "tool" | "command" | "import" | "timer" | "outbox";
+export type Origin = "chat" | "console" | "tool" | "command" | "import" | "timer" | "outbox" | "tracker";
 
 export interface ChatContext {
   conversationId: string;
@@ -22,7 +22,7 @@ export interface News {
 
 /** Who gives a command, and how. */
 export interface Actor {
-  /** Null for a system: the command line, an import, a timer, or the outbox with news of a delivery. */
+  /** Null for a system: the command line, an import, a timer, a tracker, or the outbox with news of a delivery. */
   person: Person | null;
   origin: Origin;
   /** Where the person wrote, when the origin is a chat. */
@@ -38,6 +38,7 @@ export const COMMAND_LINE: Actor = { person: null, origin: "command" };
 export const IMPORT: Actor = { person: null, origin: "import" };
 export const TIMER: Actor = { person: null, origin: "timer" };
 export const OUTBOX: Actor = { person: null, origin: "outbox" };
+export const TRACKER: Actor = { person: null, origin: "tracker" };
 
 export function actorOf({ caller, conversationId, place, turnId, voice }: TurnMessage): Actor {
   const chat = { conversationId, place, audience: caller.audience };

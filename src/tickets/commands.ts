@@ -1,5 +1,6 @@
 import type { Transaction } from "../infra/postgres/database.ts";
 import type { Actor } from "./actor.ts";
+import type { EngineeringCommands } from "./engineering.ts";
 import type { HandlingCommands } from "./handling.ts";
 import type { Merge } from "./merging.ts";
 import type { ReplyCommands } from "./replies.ts";
@@ -11,5 +12,6 @@ export interface TicketCommands {
   requests: RequestCommands;
   handling: HandlingCommands;
   replies: ReplyCommands;
+  engineering: EngineeringCommands;
   merge(tx: Transaction, actor: Actor, input: Merge): Promise<TicketState>;
 }

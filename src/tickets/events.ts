@@ -85,7 +85,30 @@ export type TicketChange =
   | { type: "rated"; rating: Rating }
   /** An import has rewritten these columns, which no other command changes. */
   | { type: "imported"; fields: string[] }
-  | { type: "linked"; customerId: number };
+  | { type: "linked"; customerId: number }
+  | { type: "incident_linked"; incidentId: number }
+  | { type: "incident_unlinked"; incidentId: number }
+  /** `postIds` is empty when the words are part of the bot's reply, or the ticket has no thread of its own. */
+  | { type: "incident_update_sent"; words: string; postIds: string[] }
+  /** Staff have confirmed an issue for a tracker, which has yet to create it. */
+  | { type: "issue_requested" }
+  | { type: "issue_filed"; key: string; url: string; filer: Address | null }
+  | { type: "issue_linked"; key: string }
+  /** `key` is null for an issue that was still to be filed. */
+  | { type: "issue_unlinked"; key: string | null }
+  /** `words` is the tracker's reason for refusing to file it. */
+  | { type: "issue_failed"; words: string; filer: Address | null }
+  | { type: "issue_changed"; key: string; stateName: string; isOpenAgain: boolean }
+  | { type: "issue_commented"; words: string }
+  /** `words` is the reply that is suggested, and is empty if the issue is gone. */
+  | {
+      type: "issue_ended";
+      key: string;
+      how: "done" | "cancelled" | "gone";
+      stateName: string;
+      linkedBy: Address | null;
+      words: string;
+    };
 
 export type ChangeOf<Type extends TicketChange["type"]> = Extract<TicketChange, { type: Type }>;
 

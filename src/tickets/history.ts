@@ -66,6 +66,11 @@ function tagsInWords({ added, removed }: ChangeOf<"tagged">): string {
     .join(". ");
 }
 
+export function endingInWords({ key, how, stateName }: ChangeOf<"issue_ended">): string {
+  if (how === "gone") return `${key} was deleted, or I may no longer read it`;
+  return `${key} ${how === "done" ? "is done" : "was cancelled"} (${stateName})`;
+}
+
 function lineFor(change: TicketChange, actor: Actor, ticket: TicketState): Line {
   const nameOfParticipant = (id: string): string => recipientFor(ticket, id)?.name ?? "the asker";
   switch (change.type) {
@@ -151,6 +156,28 @@ function lineFor(change: TicketChange, actor: Actor, ticket: TicketState): Line 
       return forStaff(`An import changed ${change.fields.join(", ")}`);
     case "linked":
       return forStaff(`Linked to customer ${change.customerId}`);
+    case "incident_linked":
+      return forStaff(`Linked to incident ${change.incidentId}`);
+    case "incident_unlinked":
+      return forStaff(`Unlinked from incident ${change.incidentId}`);
+    case "incident_update_sent":
+      return { kind: "comment", text: change.words, isInternal: false };
+    case "issue_requested":
+      return forStaff("Sent to engineering");
+    case "issue_filed":
+      return forStaff(`Filed as ${change.key}`);
+    case "issue_linked":
+      return forStaff(`Linked to ${change.key}`);
+    case "issue_unlinked":
+      return forStaff(change.key ? `Unlinked from ${change.key}` : "No longer to be sent to engineering");
+    case "issue_failed":
+      return forStaff(`Its issue could not be filed: ${change.words}`);
+    case "issue_changed":
+      return forStaff(`${change.key} is now ${change.stateName}`);
+    case "issue_commented":
+      return forStaff(change.words, "comment");
+    case "issue_ended":
+      return forStaff(endingInWords(change));
   }
 }
 
@@ -231,6 +258,17 @@ export async function recentWords(sql: Sql, ticketId: number): Promise<string> {
     [ticketId],
   );
   return rows.map(({ text }) => text).join("\n");
+}
+
+/** The first few things that its askers added to their request, without their thanks and their asking for news. */
+export async function laterReports(sql: Sql, ticketId: number, count: number): Promise<string[]> {
+  const { rows } = await sql.query<{ text: string }>(
+    `select text from ticket_events
+     where ticket_id = $1 and type = 'asker_wrote' and change @> '{"expectsAnswer": true}' and not change ? 'isChase'
+     order by id limit $2`,
+    [ticketId, count],
+  );
+  return rows.map(({ text }) => text);
 }
 
 /** By ticket: the start of the last message from its askers, if staff have not replied since. */

@@ -9,3 +9,13 @@ export async function trackedTicketIdsOf(sql: Sql, customerId: number, limit: nu
   );
   return rows.map(({ id }) => id);
 }
+
+/** Only unresolved tickets count. */
+export async function accountIdsWithTaggedTickets(sql: Sql, tag: string): Promise<number[]> {
+  const { rows } = await sql.query<{ id: number }>(
+    `select distinct customer_id as id from tickets
+     where tags <> '{}' and tags @> array[$1] and status <> 'resolved' and customer_id is not null`,
+    [tag],
+  );
+  return rows.map(({ id }) => id);
+}

@@ -71,7 +71,12 @@ export async function markWaiting(tx: Transaction, ticketId: number, { person, c
   );
 }
 
-/** Returns the database's time as text, which is exact enough to order it against the asker's messages. */
+/** As text, which is exact enough to order it against the asker's messages. */
+export async function databaseTime(sql: Sql): Promise<string> {
+  return (await one<{ now: string }>(sql, "select to_json(clock_timestamp()) as now")).now;
+}
+
+/** Returns the time, as `databaseTime` does. */
 export async function markSending(
   tx: Transaction,
   ticketId: number,

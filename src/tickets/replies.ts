@@ -13,7 +13,7 @@ import type { EventLog } from "./event-log.ts";
 import { trackIf } from "./event-log.ts";
 import type { TicketChange } from "./events.ts";
 import { claiming } from "./handling.ts";
-import { markAnswered, markSending, markUndelivered } from "./participants.ts";
+import { databaseTime, markAnswered, markSending, markUndelivered } from "./participants.ts";
 import type { Addressing, Recipient } from "./recipients.ts";
 import { chooseRecipients, isRestricted, noticeTo } from "./recipients.ts";
 import { lockOpenTicket, lockTicketIfAny, openTicketsIn } from "./store.ts";
@@ -39,14 +39,32 @@ export interface DeliveryRef {
   reply: { writer: Address; writerName?: string; writtenAt: string; participantIds: string[] } | null;
   /** One of a reply's files. Only its failure matters. */
   isFile?: boolean;
+  /** Words for many tickets, which do not answer what this one's asker last wrote. Only their failure matters. */
+  answersNothing?: boolean;
 }
 
 /** If the place's readers are no longer those that the asker wrote for, the post fails instead. */
-function replyTo(recipient: Recipient, body: Reply): Post {
+export function replyTo(recipient: Recipient, body: Reply): Post {
   const { place, audience } = recipient;
   return {
     ...noticeTo(recipient, body),
     ...(isRestricted(audience) && { guard: { place, asker: null, audienceKey: audience, withheld: [] } }),
+  };
+}
+
+/** For words that go to many tickets. They count as a response unless the turn has come back to us, as it does when the asker writes. */
+export async function refForMany(
+  tx: Transaction,
+  ticket: TicketState,
+  { id: participantId, participantIds }: Recipient,
+  writer: Pick<Person, "id" | "name">,
+): Promise<DeliveryRef> {
+  const writtenAt = await databaseTime(tx);
+  return {
+    ticketId: ticket.id,
+    participantId,
+    reply: { writer: writer.id, writerName: writer.name, writtenAt, participantIds },
+    ...(ticket.waitingOn !== "third_party" && { answersNothing: true }),
   };
 }
 
@@ -159,8 +177,8 @@ export class ReplyCommands {
   }
 
   async onDelivered(tx: Transaction, deliveryRef: DeliveryRef): Promise<void> {
-    const { ticketId, participantId, reply, isFile } = deliveryRef;
-    const ticket = isFile ? null : await lockTicketIfAny(tx, ticketId);
+    const { ticketId, participantId, reply, isFile, answersNothing } = deliveryRef;
+    const ticket = isFile || answersNothing ? null : await lockTicketIfAny(tx, ticketId);
     if (!ticket) return;
     if (reply) {
       await markAnswered(tx, ticketId, reply.participantIds, reply.writtenAt);

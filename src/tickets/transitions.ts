@@ -106,6 +106,13 @@ function afterAbsorbing(
   return isEarlier ? { ...ours, responseOwedSince: owedSince } : ours;
 }
 
+/** Whoever raised it is owed the news, though they have not written again. */
+function afterIssueEnded(ticket: TicketState, timing: Timing): TicketState {
+  const ours = withWaitingOn(ticket, "us", timing);
+  const hasAsker = ticket.participants.some(({ getsReplies }) => getsReplies);
+  return { ...ours, ...resumeClocks(ours, hasAsker, timing) };
+}
+
 function applyChange(ticket: TicketState, change: TicketChange, timing: Timing): TicketState {
   switch (change.type) {
     case "tracked":
@@ -154,6 +161,8 @@ function applyChange(ticket: TicketState, change: TicketChange, timing: Timing):
       return { ...ticket, rating: change.rating };
     case "linked":
       return { ...ticket, customerId: change.customerId };
+    case "issue_ended":
+      return afterIssueEnded(ticket, timing);
     default:
       return ticket;
   }

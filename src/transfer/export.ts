@@ -4,6 +4,7 @@ import { memoryExport } from "../customers/memory/export.ts";
 import { answersExport } from "../desk/answers/data.ts";
 import { guardFormula } from "../domain/formulas.ts";
 import { type Reply, replyAsText } from "../domain/reply.ts";
+import { incidentsExport } from "../incidents/data.ts";
 import { batchesOf, type Export } from "../infra/postgres/bulk.ts";
 import { type Sql, withClient } from "../infra/postgres/database.ts";
 import { conversationsExport } from "../messaging/export.ts";
@@ -11,9 +12,10 @@ import { topicsExport } from "../pending/autonomy/topics.ts";
 import { changesExport } from "../pending/changes-export.ts";
 import { ticketsExport } from "../tickets/export.ts";
 import { auditExport } from "../tools/export.ts";
-import { LINK_COLUMNS, type RecordKind } from "./own-columns.ts";
+import { issuesExport } from "../trackers/data.ts";
+import type { ExportKind } from "./export-kinds.ts";
+import { LINK_COLUMNS } from "./own-columns.ts";
 
-export type ExportKind = RecordKind | "conversations" | "changes" | "audit" | "topics" | "answers" | "memory";
 export type ExportFormat = "csv" | "jsonl";
 
 type Entry = Record<string, unknown> & { body?: Reply | null };
@@ -28,6 +30,8 @@ const EXPORTS: Record<ExportKind, Export> = {
   audit: auditExport,
   topics: topicsExport,
   answers: answersExport,
+  incidents: incidentsExport,
+  issues: issuesExport,
 };
 
 function csvCell(value: unknown): string {

@@ -1,6 +1,7 @@
 import { analyticsRetention } from "../../mcp-servers/analytics/retention.ts";
 import { answersRetention } from "../desk/answers/data.ts";
 import { deskRetention } from "../desk/retention.ts";
+import { incidentsRetention } from "../incidents/data.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import type { Holds, RetentionPart, RetentionPeriods } from "../infra/postgres/retention.ts";
 import { RETENTION_BATCH } from "../infra/postgres/retention.ts";
@@ -9,6 +10,7 @@ import { pendingRetention } from "../pending/retention.ts";
 import { peopleRetention } from "../people/retention.ts";
 import { ticketsRetention } from "../tickets/retention.ts";
 import { toolsRetention } from "../tools/retention.ts";
+import { trackersRetention } from "../trackers/data.ts";
 
 const PARTS: RetentionPart[] = [
   messagingRetention,
@@ -18,6 +20,8 @@ const PARTS: RetentionPart[] = [
   pendingRetention,
   peopleRetention,
   toolsRetention,
+  incidentsRetention,
+  trackersRetention,
   analyticsRetention,
 ];
 

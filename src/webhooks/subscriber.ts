@@ -1,7 +1,7 @@
 import { tierOf } from "../customers/store.ts";
 import { cardOf } from "../desk/cards/store.ts";
 import { WEBHOOK } from "../domain/adapter.ts";
-import type { EventType, WebhookTarget } from "../domain/events.ts";
+import type { EventType, WebhookEvent, WebhookTarget } from "../domain/events.ts";
 import { encodeEvent } from "../domain/post-bodies.ts";
 import { truncate } from "../domain/text.ts";
 import type { Handoff } from "../domain/turn.ts";
@@ -27,19 +27,14 @@ const UPDATES: TicketChange["type"][] = [
   "tagged",
   "continued",
   "absorbed",
-
   "handed_back",
   "priority_set",
   "status_set",
   "waiting_on_set",
   "resolved",
   "reopened",
+  "issue_ended",
 ];
-
-interface WebhookEvent {
-  type: EventType;
-  data: object;
-}
 
 function ticketData({
   id,
@@ -172,7 +167,7 @@ export class Webhooks {
     return this.publish(tx, { type: "escalation.resolved", data });
   };
 
-  private async publish(tx: Transaction, { type, data }: WebhookEvent): Promise<void> {
+  async publish(tx: Transaction, { type, data }: WebhookEvent): Promise<void> {
     const body = encodeEvent({ type, timestamp: new Date(), data });
     for (const [channel, { events }] of Object.entries(this.targets)) {
       const to = { platform: WEBHOOK, channel, thread: null };

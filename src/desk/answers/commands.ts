@@ -1,11 +1,9 @@
-import { directTo } from "../../domain/adapter.ts";
 import { Refused } from "../../domain/errors.ts";
 import { escapeMarkdown, markdownAfter } from "../../domain/formatting.ts";
 import { ROW_ID } from "../../domain/ids.ts";
 import type { Action, Content, Press } from "../../domain/message.ts";
 import { type Outcome, refuse } from "../../domain/outcome.ts";
-import { isStaff, mayShowRecords } from "../../domain/people.ts";
-import { say } from "../../domain/reply.ts";
+import { isStaff } from "../../domain/people.ts";
 import { questionLines } from "../../domain/saved-answers.ts";
 import type { TurnMessage } from "../../domain/turn.ts";
 import type { Database, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
@@ -16,6 +14,7 @@ import { openTicketsIn } from "../../tickets/store.ts";
 import { ticketOfCard } from "../cards/store.ts";
 import { audited } from "../commands/audited.ts";
 import { refuseIfTooLong } from "../commands/presses.ts";
+import { unseenByOthers } from "../commands/unseen.ts";
 import { ticketInHand } from "../takeovers.ts";
 import { listGaps, listSavedAnswers } from "./lists.ts";
 import { withoutAddressing } from "./personal.ts";
@@ -79,7 +78,7 @@ export class AnswerCommands {
     const request = message.caller.person.role === "lead" ? guessAnswerRequest(message.content.text) : null;
     if (request?.name === "delete_answer") {
       const question = `Did you mean “delete answer ${request.id}”? I've changed nothing. Say that, and I'll do it.`;
-      return this.unseenByOthers(message, async () => refuse(question));
+      return unseenByOthers(this.options.outbox, message.caller, async () => refuse(question));
     }
     if (request && "ticketId" in request && !(await this.hasSource(message, request))) return null;
     return request && this.forRequest(message, request);
@@ -100,9 +99,9 @@ export class AnswerCommands {
 
   private async forRequest(message: TurnMessage, request: AnswerRequest): Promise<Step> {
     const { db } = this.options;
-    if (request.name === "gaps") return this.unseenByOthers(message, listGaps);
+    if (request.name === "gaps") return unseenByOthers(this.options.outbox, message.caller, listGaps);
     if (request.name === "saved_answers")
-      return this.unseenByOthers(message, (tx) => listSavedAnswers(tx, request.words));
+      return unseenByOthers(this.options.outbox, message.caller, (tx) => listSavedAnswers(tx, request.words));
     return this.forLead(message, request.name, async () => {
       if (request.name === "delete_answer") return (tx) => this.remove(tx, message, request.id);
       const source = "id" in request ? await ofGap(db, request.id) : await this.sourceOf(message, request);
@@ -113,30 +112,16 @@ export class AnswerCommands {
   private async forLead(message: TurnMessage, action: string, prepare: () => Promise<Step>): Promise<Step> {
     if (message.caller.person.role !== "lead") {
       const refusal: Step = (tx) => audited(tx, actorOf(message), { action }, async () => refuse(ONLY_LEADS));
-      return this.unseenByOthers(message, refusal);
+      return unseenByOthers(this.options.outbox, message.caller, refusal);
     }
     const checked = async (): Promise<Step> => {
       refuseIfTooLong(message.content);
       return prepare();
     };
     const step = await checked().catch(unlessRefused);
-    return this.unseenByOthers(message, (tx) => step(tx).catch((error) => unlessRefused(error)(tx)));
-  }
-
-  /** Where anyone but staff can read, the outcome goes to the writer in a direct message, and nothing is said in place. */
-  private unseenByOthers({ caller }: TurnMessage, step: Step): Step {
-    if (mayShowRecords(caller)) return step;
-    return async (tx) => {
-      const { text, more = [] } = await step(tx);
-      const body = [say(text), ...more];
-      await this.options.outbox.post(tx, {
-        kind: "notice",
-        conversationId: null,
-        to: directTo(caller.person.id),
-        body,
-      });
-      return { text, quiet: true };
-    };
+    return unseenByOthers(this.options.outbox, message.caller, (tx) =>
+      step(tx).catch((error) => unlessRefused(error)(tx)),
+    );
   }
 
   /** With no answer in sight, or after a lead's own look-up, "that is wrong" is about something else. */

@@ -16,6 +16,7 @@ import { recipientsOf } from "../../tickets/recipients.ts";
 import { otherTickets } from "../../tickets/records.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { staysInConsole, titleOf } from "../../tickets/ticket.ts";
+import type { CardAddition, CardSource } from "../features.ts";
 import { memoryForCard } from "../memory/cards.ts";
 import type { CardRoute } from "../policy/rules.ts";
 import { renderCard, renderWithheldCard } from "./render.ts";
@@ -32,6 +33,7 @@ export interface BoardOptions {
   linkTo(place: Place): string | null;
   /** The platforms on which a person can be sent a direct message. */
   chatPlatforms: string[];
+  sources: CardSource[];
 }
 
 function urgencyOf({ priority, escalation }: TicketState): Urgency {
@@ -66,7 +68,9 @@ export class CardBoard {
     const customer = customerId === null ? null : await findCustomer(sql, customerId);
     const others = customerId === null ? [] : await otherTickets(sql, ticket, RECENT_TICKETS);
     const memory = await memoryForCard(sql, ticket);
-    return renderCard({ ticket, card, customer, others, memory, hours: this.options.hours });
+    const additions: CardAddition[] = [];
+    for (const source of this.options.sources) additions.push(await source(sql, ticket));
+    return renderCard({ ticket, card, customer, others, memory, additions, hours: this.options.hours });
   }
 
   /** Stores the card, and posts it or rewrites its post. */

@@ -9,13 +9,14 @@ import { truncate } from "../../domain/text.ts";
 import { actorName } from "../../tickets/actor.ts";
 import type { ChangeOf, Deadline, TicketEvent, TicketUpdate } from "../../tickets/events.ts";
 import { findEvent } from "../../tickets/events.ts";
-import { DEADLINE_NAMES } from "../../tickets/history.ts";
+import { DEADLINE_NAMES, endingInWords } from "../../tickets/history.ts";
 import type { Hours } from "../../tickets/hours.ts";
 import { formatTime } from "../../tickets/hours.ts";
 import { recipientFor } from "../../tickets/recipients.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { isResolved, titleOf } from "../../tickets/ticket.ts";
 import type { Ping } from "./board.ts";
+import { draftButtons } from "./render.ts";
 import type { Card } from "./store.ts";
 
 // Who is told of each event under a ticket's card, and in what words. An ordinary ticket calls on nobody but its owner.
@@ -91,6 +92,28 @@ function escalatedAgain(update: TicketUpdate, card: Card, event: ChangeOf<"escal
   };
 }
 
+/** Someone must hear of it: the owner, or else whoever resolved the ticket or linked the issue, or else the leads. */
+function issueEnded(
+  { before, ticket }: TicketUpdate,
+  card: Card,
+  event: ChangeOf<"issue_ended">,
+  rules: PingRules,
+): Ping {
+  const [responsible] = rules.reachable([
+    ticket.owner?.id,
+    before.resolvedBy?.id,
+    event.linkedBy ?? undefined,
+  ]);
+  const state = isResolved(before) ? "is open again" : "is back with you";
+  const text = `${endingInWords(event)}, so ticket #${ticket.id} ${state}. The customer has not been told.`;
+  const hasDraft = event.words !== "";
+  return {
+    people: responsible ? [responsible] : [...card.leads, ...rules.leads],
+    text,
+    more: hasDraft ? [say(`A draft: “${event.words}”`), ...draftButtons(ticket, event.words)] : [],
+  };
+}
+
 /** Null when the card's own update says enough. */
 export function pingFor(update: TicketUpdate, event: TicketEvent, card: Card, rules: PingRules): Ping | null {
   const { actor, before, ticket } = update;
@@ -134,7 +157,26 @@ export function pingFor(update: TicketUpdate, event: TicketEvent, card: Card, ru
       return deadlinePing(ticket, card, event.deadline, event.type === "deadline_missed", rules);
     case "snooze_ended":
       return { people: [ticket.owner?.id], text: `${title} is no longer snoozed.` };
+    case "issue_filed": {
+      const { key, url, filer } = event;
+      const text = `I've filed ${key} for ticket #${ticket.id}.`;
+      return { people: [filer ?? undefined], text, more: [{ type: "link", label: `Open ${key}`, url }] };
+    }
+    case "issue_commented":
+      return { people: [], text: event.words };
+    case "issue_failed":
+      return {
+        people: [event.filer ?? ticket.owner?.id],
+        text: `I couldn't file the issue for ticket #${ticket.id}. ${event.words}`,
+      };
+    case "issue_changed": {
+      const text = `${event.key} is open again (${event.stateName}). Check what ticket #${ticket.id} was told of it.`;
+      return event.isOpenAgain ? { people: [ticket.owner?.id], text } : null;
+    }
+    case "issue_ended":
+      return issueEnded(update, card, event, rules);
     case "reopened": {
+      if (findEvent(update, "issue_ended")) return null;
       const responsible = others([ticket.owner?.id ?? before.resolvedBy?.id]);
       const people = [...responsible, ...(event.escalation ? card.leads : [])];
       return {

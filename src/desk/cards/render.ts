@@ -15,6 +15,7 @@ import { recipientsOf } from "../../tickets/recipients.ts";
 import { referenceTo } from "../../tickets/references.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { isResolved, isTracked, mayBeNoRequest, mayHandBack, titleOf } from "../../tickets/ticket.ts";
+import type { CardAddition } from "../features.ts";
 import { type CardMemory, memoryFields } from "../memory/cards.ts";
 import type { Card } from "./store.ts";
 
@@ -56,6 +57,7 @@ export interface CardContents {
   /** The customer's other recent tickets. */
   others: Pick<Ticket, "id" | "status" | "issue">[];
   memory: CardMemory;
+  additions: CardAddition[];
   hours: Hours;
 }
 
@@ -119,7 +121,7 @@ function turnInWords(ticket: TicketState, hours: Hours): string | null {
   return snoozedUntil ? `snoozed until ${formatTime(hours, snoozedUntil)}` : WAITING_ON_NAMES[waitingOn];
 }
 
-function details({ ticket, card, customer, others, memory, hours }: CardContents): ReplyPart {
+function details({ ticket, card, customer, others, memory, additions, hours }: CardContents): ReplyPart {
   const recipients = recipientsOf(ticket);
   const askers = recipients.flatMap(({ people }) =>
     people.map((one) => `${one.name} (${one.id}, ${standingOf(one)})`),
@@ -148,6 +150,7 @@ function details({ ticket, card, customer, others, memory, hours }: CardContents
       "Replies go to",
       truncate(destinations.join("; "), LINE_LENGTH) || "nobody, since it was not raised in a chat",
     ],
+    ...additions.flatMap((addition) => addition.fields),
     ["The bot tried", ticket.escalation ? tried : null],
     ["Recent tickets", recent.join("; ")],
     ...memoryFields(memory, hours),
@@ -174,6 +177,18 @@ function replyButton(ticket: TicketState, recipient: Recipient, label: string, i
   return { label, press: { action: "reply", id: referenceTo(ticket, recipient) }, form };
 }
 
+/** A row for each, since a row may hold each action only once. */
+function namedReplyRows(ticket: TicketState, initial: string): Button[][] {
+  return recipientsOf(ticket)
+    .slice(0, MOST_REPLY_BUTTONS)
+    .map((one) => [replyButton(ticket, one, `Reply to ${truncate(one.name, NAME_LENGTH)}`, initial)]);
+}
+
+/** For a reply that code has drafted, and that suits any of the ticket's askers. */
+export function draftButtons(ticket: TicketState, draft: string): Reply {
+  return namedReplyRows(ticket, draft).map((buttons) => ({ type: "buttons", buttons }));
+}
+
 export function cardButtons(ticket: TicketState, suggestion: string, showsNames: boolean): Reply {
   if (isResolved(ticket)) return [];
   const id = referenceTo(ticket);
@@ -192,11 +207,7 @@ export function cardButtons(ticket: TicketState, suggestion: string, showsNames:
       press: { action: "link_customer", id: referenceTo(ticket, guest) },
       form: { label: "The customer's id or email address", initial: "" },
     });
-  // A row may hold each action only once.
-  const named = only || !showsNames ? [] : recipients.slice(0, MOST_REPLY_BUTTONS);
-  const replyRows = named.map((one) => [
-    replyButton(ticket, one, `Reply to ${truncate(one.name, NAME_LENGTH)}`, ""),
-  ]);
+  const replyRows = only || !showsNames ? [] : namedReplyRows(ticket, "");
   if (mayBeNoRequest(ticket)) row.push({ label: "Not a request", press: { action: "dismiss", id } });
   const edits = EDITS.map(
     ([action, label, asks]): Button => ({ label, press: { action, id }, form: { label: asks, initial: "" } }),
@@ -205,9 +216,11 @@ export function cardButtons(ticket: TicketState, suggestion: string, showsNames:
 }
 
 export function renderCard(contents: CardContents): Reply {
-  const { ticket, card } = contents;
+  const { ticket, card, additions } = contents;
   const { brief, url } = card;
-  const wantsReply = !ticket.respondedAt && !isResolved(ticket);
+  const draft = additions.find((addition) => addition.draft)?.draft;
+  const buttons = additions.flatMap((addition) => addition.buttons ?? []);
+  const wantsReply = !ticket.respondedAt && !isResolved(ticket) && !draft;
   const suggestion = wantsReply ? truncate(brief?.suggestedReply ?? "", SUGGESTION_LENGTH) : "";
   return [
     heading(ticket, card),
@@ -216,7 +229,9 @@ export function renderCard(contents: CardContents): Reply {
     ...(brief ? [say(`Summary, written by the model: ${truncate(brief.summary, LINE_LENGTH)}`)] : []),
     ...(suggestion ? [say(`Suggested reply, written by the model: ${suggestion}`)] : []),
     ...(url ? [{ type: "link" as const, label: "Open the conversation", url }] : []),
-    ...cardButtons(ticket, suggestion, true),
+    ...additions.flatMap(({ links = [] }) => links.map((link) => ({ type: "link" as const, ...link }))),
+    ...cardButtons(ticket, draft ?? suggestion, true),
+    ...(buttons.length > 0 ? [{ type: "buttons" as const, buttons }] : []),
   ];
 }
 

@@ -29,7 +29,14 @@ import type { Card } from "./store.ts";
 import { cardOf, insertCard, saveCard } from "./store.ts";
 
 /** These change nothing that a card shows. */
-const UNSEEN: TicketChange["type"][] = ["commented", "escalation_requested", "deadline_near", "nudged"];
+const UNSEEN: TicketChange["type"][] = [
+  "commented",
+  "escalation_requested",
+  "deadline_near",
+  "nudged",
+  "incident_update_sent",
+  "issue_commented",
+];
 
 function needsRewrite({ before, ticket, events }: TicketUpdate): boolean {
   const hasSameTurn = before.waitingOn === ticket.waitingOn && isSameTime(before.respondBy, ticket.respondBy);
@@ -134,6 +141,8 @@ export function cardSubscriber({
     if (isNewPost) card = await board.show(tx, ticket, card);
     // The console reads the ticket itself, so nobody would see a sample's notes or rewrites.
     if (staysInConsole(ticket)) return saveCard(tx, card);
+    // Those who would be called know of the incident already.
+    if (isNewPost && !escalated && findEvent(update, "incident_linked")) return;
 
     for (const event of events) {
       if (event.type === "escalated" && isNewPost) await announce(tx, ticket, card);

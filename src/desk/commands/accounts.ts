@@ -4,6 +4,7 @@ import { addDomain, removeDomain } from "../../customers/domains.ts";
 import { accountName, accountNamed } from "../../customers/naming.ts";
 import { ownerText } from "../../customers/owner.ts";
 import { setOwner } from "../../customers/store.ts";
+import { tagAccount, tagsOfAccount, untagAccount } from "../../customers/tags.ts";
 import type { Adapters } from "../../domain/adapter.ts";
 import { Refused } from "../../domain/errors.ts";
 import { channelOf } from "../../domain/message.ts";
@@ -19,8 +20,10 @@ import { link, linkedCustomers } from "../../people/links.ts";
 import type { StaffDirectory } from "../../people/staff-directory.ts";
 import { actorOf } from "../../tickets/actor.ts";
 import type { HandlingCommands } from "../../tickets/handling.ts";
+import { requireTag } from "../../tickets/tags.ts";
 import type { ChannelQuestions } from "../channel-questions.ts";
 import type { AccountCommand } from "./command.ts";
+import { tagsIn } from "./ticket-edits.ts";
 import { assigning } from "./ticket-forms.ts";
 
 const ADDRESS = /<?([^\s<>(),]+@[^\s<>(),]+)>?/;
@@ -35,6 +38,7 @@ function contactIn(text: string, mentioned: Pick<Person, "name"> | undefined): C
 export type AccountChange =
   | { name: "account_owner"; who: string; mentions: Address[] }
   | { name: "add_domain" | "remove_domain"; domain: string }
+  | { name: "tag_account" | "untag_account"; tags: string }
   | { name: "add_contact"; details: ContactDetails };
 
 /** `title` is what the answer calls the account. A refusal is thrown. */
@@ -55,6 +59,13 @@ export async function changeAccount(
       return { text: `I've added ${await addDomain(tx, id, change.domain)} to ${title}.` };
     case "remove_domain":
       return { text: `I've removed ${await removeDomain(tx, id, change.domain)} from ${title}.` };
+    case "tag_account":
+    case "untag_account": {
+      const apply = change.name === "tag_account" ? tagAccount : untagAccount;
+      await apply(tx, id, tagsIn(change.tags).map(requireTag));
+      const tags = await tagsOfAccount(tx, id);
+      return { text: tags.length > 0 ? `${title} is tagged ${tags.join(", ")}.` : `${title} has no tags.` };
+    }
     case "add_contact": {
       const { name, email, phone } = await addContact(tx, id, change.details);
       return { text: `${name ?? email ?? phone} is a contact of ${title}.` };
@@ -117,6 +128,11 @@ export class AccountCommands {
       case "add_domain":
       case "remove_domain":
         return changeAccount(tx, caller.person, subject, command);
+      case "tag_account":
+      case "untag_account": {
+        const outcome = await changeAccount(tx, caller.person, subject, command);
+        return isHidden ? { text: "Done." } : outcome;
+      }
       case "add_contact": {
         const details = contactIn(command.contact, mentioned);
         if (!mentioned) return changeAccount(tx, caller.person, subject, { name: command.name, details });

@@ -54,6 +54,7 @@ export type AccountCommand = { account: string } & (
   | { name: "account_owner"; who: string }
   | { name: "add_domain" | "remove_domain"; domain: string }
   | { name: "add_contact"; contact: string }
+  | { name: "tag_account" | "untag_account"; tags: string }
   | { name: "link_channel" }
 );
 

@@ -151,6 +151,17 @@ export const DESK_FORMS: Form[] = [
     ({ account = "", contact = "" }) => ({ name: "add_contact", account, contact }),
   ],
   [
+    [
+      "(?<verb>tag|untag) (?:the )?(?:account|customer) (?<account>.{1,80}?)(?: ?:| as| with) (?<tags>.{1,200})",
+      "(?<verb>tag|untag) (?:the )?(?:account|customer) (?<account>.{1,80}) (?<tags>[^\\s,]+)",
+    ],
+    ({ verb, account = "", tags = "" }) => ({
+      name: verb?.toLowerCase() === "tag" ? "tag_account" : "untag_account",
+      account,
+      tags,
+    }),
+  ],
+  [
     [`link (?:this channel|channel|this|here) (?:to|with) ${ACCOUNT}`],
     ({ account = "" }) => ({ name: "link_channel", account }),
   ],

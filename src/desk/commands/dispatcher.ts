@@ -14,6 +14,7 @@ import { lastResolvedFor, openTicketsIn, readTicket } from "../../tickets/store.
 import { conversationsOf, isResolved, mayHandBack, takesPart } from "../../tickets/ticket.ts";
 import type { AnswerCommands } from "../answers/commands.ts";
 import { ticketOfCard } from "../cards/store.ts";
+import type { StaffCommands } from "../features.ts";
 import type { Homes } from "../home/homes.ts";
 import type { Marks } from "../marks/marks.ts";
 import type { Raising } from "../marks/raising.ts";
@@ -53,6 +54,7 @@ export interface DispatcherOptions {
   actions: TicketActions;
   deskCommands: DeskCommands;
   answers: AnswerCommands;
+  features: StaffCommands[];
   homes: Homes;
   marks: Marks;
   raising: Raising;
@@ -95,6 +97,10 @@ export class Dispatcher {
     const { press, mark, raised } = content;
     if (mark) return marks.prepare(message, mark);
     if (raised) return (tx) => raising.open(tx, message, raised);
+    for (const feature of this.options.features) {
+      const step = await feature.stepFor(message, isAddressed);
+      if (step) return step;
+    }
     const onMemory = press || !readCommand(content.text) ? memoryStep(message, isAddressed) : null;
     if (onMemory) return onMemory;
     if (press) return GRAPH_BUTTONS.includes(press.action) ? null : this.stepForPress(message, press);

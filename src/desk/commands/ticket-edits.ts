@@ -28,7 +28,7 @@ export interface TicketEditOptions {
 }
 
 /** Commas, "and" and "#" part tags. The words of one are joined by hyphens. */
-function tagsIn(text: string): string[] {
+export function tagsIn(text: string): string[] {
   const tags = text
     .replace(/["“”]/g, "")
     .split(/,| and | & |(?<!\S)#/i)

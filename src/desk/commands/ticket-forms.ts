@@ -1,5 +1,6 @@
 import type { Priority, WaitingOn } from "../../domain/records.ts";
 import type { Form, TicketAction } from "./command.ts";
+import type { Groups } from "./patterns.ts";
 import { isTime, readLength } from "./times.ts";
 
 // The ways to write each command on a ticket. The first form that fits the whole message is taken.
@@ -54,8 +55,6 @@ const TURNS: [RegExp, Exclude<WaitingOn, "snoozed">][] = [
   [/^(?:customer|client|user|requester|asker|them|their|her|him|reply|response|answer)\b/i, "customer"],
   [/^(?:someone else|(?:third|3rd).party)$/i, "third_party"],
 ];
-
-type Groups = Record<string, string | undefined>;
 
 function form(patterns: string[], read: (groups: Groups) => TicketAction | null): Form {
   return [

@@ -89,19 +89,24 @@ export const HELP = `On a ticket. Under its card, you can leave out the number a
 • merge 41 into 40 · escalate ticket 41
 • resolve 41 · reopen 41 · dismiss 41 (not a request)
 
+Engineering
+• file 41 (you see the issue's text first) · link 41 to ENG-12 · unlink 41 · trackers
+
 The desk
 • queue · my queue · queue unassigned · queue billing (a tag)
 • away · away until Monday · back · team (who is away or on call)
-• approvals · autonomy (the topics that I answer without a draft) · console
+• incidents · incident 1 · approvals · autonomy (the topics that I answer without a draft) · console
 
 Accounts
 • owner of Acme is @name · add domain acme.com to Acme
-• add contact Dana Lee dana@acme.com to Acme
+• add contact Dana Lee dana@acme.com to Acme · tag account Acme: beta
 • remember: Acme is self-hosted (only staff see it) · what do you remember about Acme? · my findings
 
 For leads
 • approve 7 · decline 7 · decline 7: your reason (the asker reads it)
 • link this channel to Acme · mode auto, mention, draft or off · mode draft everywhere · pause · resume
+• incident open TITLE · incident link 1 41 42 · incident unlink 1 41 · incident rename 1: TITLE
+• incident update 1: your words · incident resolve 1 · announce to tier enterprise: your words (each shows a preview first)
 • grant topic 3 · withdraw topic 3
 • correct: the right answer · save answer (your last reply) · gaps · saved answers · delete answer 3
 

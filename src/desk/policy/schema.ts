@@ -1,11 +1,12 @@
 import { IANAZone } from "luxon";
 import { z } from "zod";
-import { EVENT_TYPES, type WebhookTarget } from "../../domain/events.ts";
+import { EVENT_TYPES, INCIDENT_EVENT_TYPES, type WebhookTarget } from "../../domain/events.ts";
 import { INTENTS } from "../../domain/intent.ts";
 import type { Address } from "../../domain/people.ts";
 import type { Procedure } from "../../domain/procedures.ts";
 import { PRIORITIES } from "../../domain/records.ts";
 import { errorText } from "../../domain/text.ts";
+import type { TrackerSettings } from "../../domain/trackers.ts";
 import { CONSOLE_TRIAGE } from "../../domain/web.ts";
 import { languageName, placeholdersIn, TEMPLATES } from "../../domain/wording.ts";
 import type { Environment } from "../../infra/config/environment.ts";
@@ -18,6 +19,7 @@ import { autonomySchema } from "./autonomy.ts";
 import { guidanceSchema } from "./guidance.ts";
 import type { AssignmentPolicy, OnCallPolicy } from "./staffing.ts";
 import { assignmentSchema, onCallSchema } from "./staffing.ts";
+import { trackersSchema } from "./trackers.ts";
 
 const spans = oneOrMore(span)
   .transform((list) => list.toSorted((a, b) => a.from - b.from))
@@ -142,6 +144,12 @@ const sections = z.strictObject({
   ratings: z.strictObject({ at_most_every: duration.prefault("7d") }).prefault({}),
   bursts: z.strictObject({ wait: duration.prefault("5s"), within: duration.prefault("1m") }).prefault({}),
   unanswered: z.strictObject({ ticket_after: durationOrOff.prefault("30m") }).prefault({}),
+  incidents: z
+    .strictObject({
+      customers: z.int("must be a whole number").min(2, "must be at least 2").default(3),
+      within: durationOrOff.prefault("30m"),
+    })
+    .prefault({}),
   flood: z
     .strictObject({ messages_a_minute: z.int().min(1).default(30), then_one_every: duration.prefault("1s") })
     .prefault({}),
@@ -165,6 +173,7 @@ export type Policy = z.infer<typeof sections> & {
   on_call: OnCallPolicy;
   mcpServers: Record<string, PluginSettings>;
   webhooks: Record<string, WebhookTarget>;
+  trackers: Record<string, TrackerSettings>;
   procedures: Procedure[];
 };
 
@@ -207,7 +216,7 @@ export function policySchema(
   const webhook = z.strictObject({
     url: text.pipe(z.url({ protocol: /^https?$/, error: "must be an http or https address" })),
     secret: text.pipe(z.string().min(16, "must be at least 16 characters")),
-    events: oneOrMore(z.enum(EVENT_TYPES)).default([...EVENT_TYPES]),
+    events: oneOrMore(z.enum([...EVENT_TYPES, ...INCIDENT_EVENT_TYPES])).default([...EVENT_TYPES]),
   });
   const cards = z
     .string({ error: "must be triage, console or a channel" })
@@ -238,6 +247,7 @@ export function policySchema(
     on_call: onCallSchema(address).prefault({}),
     mcpServers: pluginsSchema(text, duration, readPhrase),
     webhooks: z.record(z.string().regex(/^[\w-]+$/), webhook).default({}),
+    trackers: trackersSchema(text),
     procedures: procedurePaths,
   });
 }

@@ -138,3 +138,13 @@ export function decide(situation: Situation): TurnDecision {
   const cannotWait = situation.isWatched && situation.isUrgent && !situation.hasTicket;
   return isLeftAlone && cannotWait ? { ...decision, does: "escalate" } : decision;
 }
+
+/** Whether a customer's new report may be met with what is known of an incident, in place of this decision. */
+export function mayTellKnownProblem(situation: Situation, decision: TurnDecision): boolean {
+  const { fromStaff, isOursAmongCustomers, isPress, kind, paused, hasTicket, isForOwner, isTakenOver } =
+    situation;
+  if (fromStaff || isOursAmongCustomers || isPress || kind === "person" || paused) return false;
+  if (hasTicket || isForOwner || isTakenOver || situation.answersProcedure) return false;
+  const isLeftUnanswered = decision.does === "nothing" || decision.does === "escalate";
+  return decision.does === "answer" || (isLeftUnanswered && situation.isWatched);
+}

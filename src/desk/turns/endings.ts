@@ -1,5 +1,6 @@
 import type { ActType, Understanding } from "../../domain/acts.ts";
 import { requestOfApproval } from "../../domain/approvals.ts";
+import type { Intent } from "../../domain/intent.ts";
 import type { StoredFile } from "../../domain/message.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import { filedUnder, isStaff } from "../../domain/people.ts";
@@ -22,6 +23,7 @@ import { changesInTurn } from "../../tickets/history.ts";
 import { resolutionsIn } from "../../tickets/participants.ts";
 import { lockOpenTicket, openTicketsIn } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
+import type { KnownAnswer } from "../features.ts";
 import { recordHelpOutcome } from "../help-gaps.ts";
 import { keepInMemory } from "../memory/keeping.ts";
 import type { Takeovers } from "../takeovers.ts";
@@ -183,6 +185,30 @@ export class TurnEndings {
       );
       const posted = await posts.queue(tx, message, receiptOnly([], [line]), { asDraft });
       return { status: "answered", report: { ...EMPTY_REPORT, ...posted } };
+    });
+  }
+
+  /** The graph does not run, so nothing is tried and nobody is called. */
+  knownProblem(
+    attempt: TurnAttempt,
+    message: TurnMessage,
+    { situation, understanding }: Assessment,
+    step: TransactionStep<KnownAnswer>,
+  ): Promise<void> {
+    const { tickets, posts, watcher } = this.options;
+    return attempt.commit(async (tx) => {
+      const { ticket, reply, deliveryRef } = await step(tx);
+      await tickets.passFilesOn(tx, message, [ticket]);
+      const output = { ...receiptOnly(reply), ...(deliveryRef && { deliveryRef }) };
+      const posted = await posts.queue(tx, message, output, { asDraft: situation.mode === "draft" });
+      if (situation.isWatched)
+        await watcher.afterSilence(tx, message, understanding, { isOnTicket: true, isFragment: false });
+      const intents: Intent[] = ["report_problem"];
+      const acts: ActType[] = ["report"];
+      return {
+        status: "answered",
+        report: { ...EMPTY_REPORT, ...posted, intents, acts, tickets: [ticket.id] },
+      };
     });
   }
 

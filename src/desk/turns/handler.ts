@@ -18,9 +18,10 @@ import { openTicketsIn } from "../../tickets/store.ts";
 import { isWithStaff } from "../../tickets/ticket.ts";
 import type { Dispatcher } from "../commands/dispatcher.ts";
 import { readCommand } from "../commands/read.ts";
+import type { FindKnownProblem } from "../features.ts";
 import { setMarkAside } from "../marks/set-aside.ts";
 import { withNames } from "../mentions.ts";
-import { decide } from "./decision.ts";
+import { decide, mayTellKnownProblem } from "./decision.ts";
 import type { TurnEndings } from "./endings.ts";
 import { followLanguage, type LanguageOptions } from "./language.ts";
 import type { Assessment } from "./situation.ts";
@@ -40,6 +41,7 @@ export interface DeskTurnsOptions extends LanguageOptions {
   /** The step of linking by a mailed code that a message is, if any. */
   verify(message: TurnMessage): Promise<TransactionStep<Outcome> | null>;
   assess(attempt: TurnAttempt, message: TurnMessage): Promise<Assessment>;
+  findKnownProblem: FindKnownProblem;
   endings: TurnEndings;
   streams: StreamRules;
 }
@@ -107,6 +109,10 @@ export function deskTurns(options: DeskTurnsOptions): TurnHandler {
         assessment.understanding.request,
         decision,
       );
+      const knownProblem =
+        mayTellKnownProblem(assessment.situation, decision) &&
+        (await options.findKnownProblem(message, assessment.understanding));
+      if (knownProblem) return endings.knownProblem(attempt, message, assessment, knownProblem);
       if ("because" in decision) return endings.silence(attempt, message, assessment, decision);
       if (decision.does === "reopen") return endings.reopen(attempt, message, assessment, decision.ticketId);
       if (decision.does === "continue")

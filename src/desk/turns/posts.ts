@@ -11,6 +11,7 @@ import type { Outbox } from "../../messaging/outbox/outbox.ts";
 import type { Approvals } from "../../pending/approvals.ts";
 import type { Drafts } from "../../pending/drafts.ts";
 import { actorOf } from "../../tickets/actor.ts";
+import type { DeliveryRef } from "../../tickets/replies.ts";
 import type { DeskLine } from "./to-tickets.ts";
 
 /** All that a turn has to say. */
@@ -19,6 +20,7 @@ export interface TurnOutput
   /** What the desk adds to the reply. */
   lines: DeskLine[];
   onlyHandsOff?: boolean;
+  deliveryRef?: DeliveryRef;
   approvalEnding?: TurnResult["approvalEnding"];
 }
 
@@ -85,6 +87,7 @@ export class TurnPosts {
       to: inPlace(place),
       body: [...reply, ...fixedLines],
       conditionalLines,
+      ...(output.deliveryRef && { deliveryRef: output.deliveryRef }),
       ...(caller.audience.kind === "staff" && { urgency: "foremost" }),
       ifTakenOver: [...receipts, ...fixedLines],
       ...(!isForAnyone && { guard: guard([...receipts, ...fixedLines]) }),

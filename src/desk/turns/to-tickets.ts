@@ -327,7 +327,7 @@ export class TurnTickets {
   }
 
   /** An asker's earlier files go too. Staff's may have been for the bot alone. */
-  private passFilesOn(
+  passFilesOn(
     tx: Transaction,
     { caller, conversationId, turnId }: TurnMessage,
     tickets: TicketState[],

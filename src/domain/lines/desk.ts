@@ -31,6 +31,18 @@ export const DESK_LINES = {
   label_bad: "Bad",
   rated: "Thank you for telling us.",
 
+  incident_known:
+    "We know about this problem, and the team is working on it. Your report is ticket #{ticket}, and updates will come here.",
+  incident_latest: "The latest update, from {when}:",
+  incident_other_problem: "If yours is a different problem, tell me, or ask for a person.",
+  incident_update: "An update from our support team on the problem that you reported:",
+  incident_resolved: "This is now resolved. Thank you for your patience.",
+  announcement: "A message from our support team:",
+  issue_done:
+    "Our engineers have finished their work on the problem that you reported in ticket #{ticket}. Could you check whether it works for you now?",
+  issue_cancelled:
+    "Our engineers have looked at the problem that you reported in ticket #{ticket}, and have closed it without making a change. I'm sorry that I have no fix for you.",
+
   home_welcome: "Ask me anything in the Messages tab. You can ask for a person there too.",
   home_open: "Your open tickets",
   home_resolved: "Your latest resolved tickets",

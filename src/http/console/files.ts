@@ -3,7 +3,7 @@ import type { Database } from "../../infra/postgres/database.ts";
 import { staffMayRead } from "../../messaging/file-readers.ts";
 import { discardUpload } from "../../messaging/uploads.ts";
 import { receiveUpload, serveFile } from "../files.ts";
-import { MAX_BODY_BYTES } from "../server.ts";
+import { MAX_BODY_BYTES } from "../webhooks.ts";
 
 /** The prefix of the console's links. */
 export const CONSOLE_FILES = "/console/api/files/";

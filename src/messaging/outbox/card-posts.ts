@@ -3,6 +3,7 @@ import type { Address } from "../../domain/people.ts";
 import type { Reply } from "../../domain/reply.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import { maybeOne, one } from "../../infra/postgres/database.ts";
+import { BELOW_ORDINARY } from "./store.ts";
 
 // Look-ups for whoever keeps the id of a card's post.
 
@@ -51,9 +52,6 @@ export async function platformIdsOf(sql: Sql, postIds: string[]): Promise<Map<st
   return new Map(rows.map(({ id, platform_post_id }) => [id, platform_post_id]));
 }
 
-/** Below `ordinary`. */
-const DEFERRED = -1;
-
 /** The waiting cards of each channel that has at least `count`, is taking posts, and has left one for `waitMs`. */
 export async function cardBacklogs(
   sql: Sql,
@@ -62,7 +60,7 @@ export async function cardBacklogs(
 ): Promise<{ channel: Address; postIds: string[] }[]> {
   const { rows } = await sql.query<{ channel: Address; postIds: string[] }>(
     `select channel_key as channel, array_agg(id::text) as "postIds" from outbox
-     where status = 'pending' and kind = 'card' and urgency > ${DEFERRED} and maybe_sent_since is null
+     where status = 'pending' and kind = 'card' and urgency > ${BELOW_ORDINARY} and maybe_sent_since is null
      group by channel_key having count(*) >= $1 and min(created_at) < now() - $2 * interval '1 ms' and not bool_or(is_failing)`,
     [count, waitMs],
   );
@@ -72,9 +70,9 @@ export async function cardBacklogs(
 /** Lets all other posts go before these cards, which then mention nobody. Returns those that still waited. */
 export async function deferCards(sql: Sql, postIds: string[]): Promise<string[]> {
   const { rows } = await sql.query<{ id: string }>(
-    `update outbox set urgency = ${DEFERRED}, body = jsonb_set(body, '{0,people}', '[]', false),
+    `update outbox set urgency = ${BELOW_ORDINARY}, body = jsonb_set(body, '{0,people}', '[]', false),
        guard = jsonb_set(guard, '{withheld,0,people}', '[]', false)
-     where id in (select id from outbox where id = any($1) and status = 'pending' and urgency > ${DEFERRED} for update skip locked)
+     where id in (select id from outbox where id = any($1) and status = 'pending' and urgency > ${BELOW_ORDINARY} for update skip locked)
      returning id`,
     [postIds],
   );

@@ -105,7 +105,7 @@ export class Delivery {
       };
       let platformId = await this.readBack(attempt);
       if (platformId === null && !(await this.passesGuard())) {
-        if (post.deliveryRef) return this.giveUp(READERS_CHANGED);
+        if (post.deliveryRef || post.guard?.withheld.length === 0) return this.giveUp(READERS_CHANGED);
         await progress.withhold(db, post, await this.remedyForStaff());
         return { status: "pending" };
       }

@@ -27,8 +27,10 @@ export function currentTraceId(): string | null {
   return trace && idsOf(trace).traceId;
 }
 
+export const BELOW_ORDINARY = -1;
+
 export function storedUrgency({ urgency = "ordinary" }: Post): number {
-  return URGENCIES.indexOf(urgency);
+  return urgency === "bulk" ? BELOW_ORDINARY : URGENCIES.indexOf(urgency);
 }
 
 export async function enqueue(sql: Sql, given: Post): Promise<string> {

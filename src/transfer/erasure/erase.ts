@@ -6,6 +6,7 @@ import { deskErasure } from "../../desk/erasure.ts";
 import { TERMINAL } from "../../domain/adapter.ts";
 import { address } from "../../domain/people.ts";
 import type { Customer } from "../../domain/records.ts";
+import { incidentsErasure } from "../../incidents/data.ts";
 import { Mentions } from "../../infra/erasure/mentions.ts";
 import type { ErasurePart, Forgetting, Removed } from "../../infra/erasure/part.ts";
 import { startRewriting } from "../../infra/erasure/rewrite.ts";
@@ -17,6 +18,7 @@ import { peopleErasure } from "../../people/erasure.ts";
 import { keptTickets, lockTheirTickets, ticketsErasure } from "../../tickets/erasure.ts";
 import { type AuditEntry, audit } from "../../tools/audit.ts";
 import { toolsErasure } from "../../tools/erasure.ts";
+import { trackersErasure } from "../../trackers/data.ts";
 import { findTheirs, type Subject } from "./findings.ts";
 import { memoryErasure } from "./memory.ts";
 import type { PersonToErase } from "./subject.ts";
@@ -40,6 +42,8 @@ export interface Erasure {
 
 /** Rows that refer to others go first. */
 const PARTS: ErasurePart[] = [
+  incidentsErasure,
+  trackersErasure,
   deskErasure,
   answersErasure,
   pendingErasure,

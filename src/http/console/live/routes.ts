@@ -2,7 +2,7 @@ import express, { Router } from "express";
 import { z } from "zod";
 import { sendSignal } from "../../../infra/postgres/changes.ts";
 import { Refusal } from "../../browser-rules.ts";
-import { MAX_BODY_BYTES } from "../../server.ts";
+import { MAX_BODY_BYTES } from "../../webhooks.ts";
 import { read, recordId } from "../input.ts";
 import { requireSignIn } from "../session.ts";
 import { ConsoleFeed } from "./feed.ts";

@@ -1,0 +1,137 @@
+import { firstGroups, type Groups } from "../../desk/commands/patterns.ts";
+import { withoutManners, withoutOpening } from "../../desk/commands/read.ts";
+import { markdownAfter } from "../../domain/formatting.ts";
+import type { Content } from "../../domain/message.ts";
+import { ownWords, wordsToSend } from "../../domain/quotes.ts";
+import type { Words } from "../broadcasts/store.ts";
+
+// The ways to write the commands about incidents and announcements.
+
+/** With no `incidentId` it means the one that is open, and with no `ticketIds` the ticket of the card that it is under. */
+export type IncidentCommand =
+  | { name: "incidents" }
+  | { name: "incident_show"; incidentId: number | null }
+  | { name: "incident_open"; title: string }
+  | { name: "incident_rename"; incidentId: number | null; title: string }
+  | { name: "incident_link" | "incident_unlink"; incidentId: number | null; ticketIds: number[] }
+  | ({ name: "incident_update" | "incident_resolve"; incidentId: number | null } & Words)
+  | ({ name: "announce"; audience: string } & Words);
+
+const ID = String.raw`(?: #?(?<id>\d{1,9}))?`;
+const INCIDENT = `(?:the |this )?incident${ID}`;
+const TICKETS = String.raw`(?:tickets? )?(?<tickets>#?\d{1,9}(?:(?:,? and |, ?| )(?:ticket )?#?\d{1,9})*)`;
+const SOME_TICKETS = `(?: ${TICKETS}| (?:it|this|that)(?: one| ticket)?)?`;
+const WORDS = " ?:(?<words>.*)";
+const OPEN = "(?:open|start|create|declare|raise|new)";
+const RESOLVE = "(?:resolved?|closed?|end)";
+const SHOW = "(?:(?:show|list)(?: me)? |(?:are there |do we have )?any |what(?:'s| is) the )?";
+const TITLE = "(?: ?:| (?:for|about|called|titled|named)(?= )| [-–—](?= ))? ?(?<title>.+)";
+
+function idIn({ id }: Groups): number | null {
+  return id ? Number(id) : null;
+}
+
+function titleIn({ title = "" }: Groups): string {
+  return ownWords(title).replace(/^["“](.*)["”]$/s, "$1");
+}
+
+function wordsIn({ words = "" }: Groups, { markdown }: Content): Words {
+  const formatted = markdown && words ? markdownAfter(/^[^:]*:/, markdown) : null;
+  return { words: formatted?.text ?? wordsToSend(words), markdown: formatted?.markdown ?? null };
+}
+
+/** These keep their closing words and their lines. */
+function readWithWords(content: Content): IncidentCommand | null {
+  const text = withoutOpening(content.text);
+  const update = firstGroups(
+    text,
+    `incident update${ID}${WORDS}`,
+    `incident${ID} update${WORDS}`,
+    `(?:update|(?:send|post)(?: out)? (?:an |this )?update (?:to|on|for)) ${INCIDENT}${WORDS}`,
+  );
+  if (update) return { name: "incident_update", incidentId: idIn(update), ...wordsIn(update, content) };
+  const resolve = firstGroups(
+    text,
+    `incident ${RESOLVE}${ID}${WORDS}`,
+    `incident${ID}(?: is)? ${RESOLVE}${WORDS}`,
+    `${RESOLVE} ${INCIDENT}${WORDS}`,
+  );
+  if (resolve) return { name: "incident_resolve", incidentId: idIn(resolve), ...wordsIn(resolve, content) };
+  const announce = firstGroups(
+    text,
+    `(?:announce|broadcast|(?:(?:send|make|post) (?:an )?)?announcement) (?:to |for )?(?<audience>[^:\\n]{1,300}?)${WORDS}`,
+  );
+  if (announce) return { name: "announce", audience: announce.audience ?? "", ...wordsIn(announce, content) };
+  return null;
+}
+
+function readLinking(line: string, verbs: string, preposition: string): Groups | null {
+  return firstGroups(
+    line,
+    `incident ${verbs}${SOME_TICKETS} ${preposition}(?: incident)?${ID}`,
+    `incident ${verbs}${ID}:?${SOME_TICKETS}`,
+    `incident${ID} ${verbs}:?${SOME_TICKETS}`,
+    `${verbs}${SOME_TICKETS} ${preposition} ${INCIDENT}`,
+  );
+}
+
+export function readIncidentCommand(content: Content): IncidentCommand | null {
+  if (!/incident|announce|broadcast/i.test(content.text)) return null;
+  const withWords = readWithWords(content);
+  if (withWords) return withWords;
+
+  const line = withoutManners(content.text);
+  if (
+    firstGroups(
+      line,
+      `${SHOW}(?:the |all )?(?:open |current |active |ongoing )?(?:incidents|announcements)(?: open)?`,
+      "incident list",
+    )
+  )
+    return { name: "incidents" };
+  const show = firstGroups(line, `${SHOW}(?:status of )?incident(?: status| show)?${ID}(?: status)?`);
+  if (show) return { name: "incident_show", incidentId: idIn(show) };
+  const resolve = firstGroups(
+    line,
+    `incident ${RESOLVE}${ID}`,
+    `(?:mark )?${INCIDENT}(?: is| as)? (?:${RESOLVE}|over|fixed)`,
+    `${RESOLVE} ${INCIDENT}`,
+  );
+  if (resolve) return { name: "incident_resolve", incidentId: idIn(resolve), words: "", markdown: null };
+  const link = readLinking(line, "(?:link|add|attach)", "(?:to|with)");
+  const linking = link ?? readLinking(line, "(?:unlink|remove|detach)", "from");
+  if (linking) {
+    const ticketIds = (linking.tickets?.match(/\d+/g) ?? []).map(Number);
+    return { name: link ? "incident_link" : "incident_unlink", incidentId: idIn(linking), ticketIds };
+  }
+  const rename = firstGroups(
+    line,
+    `incident (?:rename|title)${ID}(?: ?:| to)? (?<title>.+)`,
+    `rename ${INCIDENT}(?: ?:| to)? (?<title>.+)`,
+  );
+  if (rename) return { name: "incident_rename", incidentId: idIn(rename), title: titleIn(rename) };
+  const open = firstGroups(
+    line,
+    `incident ${OPEN}\\b${TITLE}`,
+    `${OPEN} (?:an? )?(?:new )?incident\\b${TITLE}`,
+  );
+  return open && { name: "incident_open", title: titleIn(open) };
+}
+
+const USAGE: [opening: string, form: string][] = [
+  [`incident ${OPEN}|${OPEN} (?:an? )?(?:new )?incident`, "“incident open” and a title"],
+  [`incident${ID} update|update (?:the )?incident`, "“incident update 1: your words”, with the colon"],
+  [
+    `incident ${RESOLVE}|${RESOLVE} (?:the )?incident`,
+    "“incident resolve 1”, or “incident resolve 1: your words”",
+  ],
+  ["incident (?:un)?link", "“incident link 1 41 42”, with the incident's number first and then the tickets'"],
+  ["incident rename", "“incident rename 1: the new title”"],
+  ["announce|broadcast", "“announce to tier enterprise: your words”, “to tag beta”, “to Acme” or “to all”"],
+];
+
+/** For words that begin as one of these commands does. */
+export function usageFor(text: string): string | null {
+  const [, form] = USAGE.find(([opening]) => firstGroups(withoutOpening(text), `(?:${opening})\\b.*`)) ?? [];
+  return form ? `I couldn't read that as a command, so I've sent and changed nothing. Write ${form}.` : null;
+}
