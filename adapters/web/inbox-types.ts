@@ -1,5 +1,6 @@
 import type { Priority, WaitingOn } from "../../src/domain/records.ts";
 import type { TraceStep } from "../../src/domain/turn.ts";
+import type { TicketIssues } from "./issue-types.ts";
 import type { FileLink, PageEntry, PagePart } from "./page-types.ts";
 
 // What the console's inbox and the server say to each other. Times are ISO 8601, and names are as people say them.
@@ -93,6 +94,10 @@ export interface TicketDetail extends TicketRow {
   conversationIds: string[];
   /** Null for a ticket of no account. */
   customer: AccountSummary | null;
+  /** Its open incident, or else the last that it was in. */
+  incident: { id: number; title: string; isResolved: boolean } | null;
+  openIncidents: { id: number; title: string }[];
+  issues: TicketIssues;
   /** The latest other tickets of the account, or of the guest. */
   others: {
     rows: Pick<TicketRow, "id" | "version" | "subject" | "isResolved" | "openedAt">[];
@@ -125,7 +130,14 @@ export interface Delivery {
 export type TimelineEntry = { id: string; at: string } & (
   | { kind: "message"; author: string; body: PagePart[]; files: FileLink[] }
   | { kind: "bot"; body: PagePart[]; file: PageEntry["file"]; trace: TraceStep[] | null }
-  | { kind: "reply"; author: string; body: PagePart[]; files: FileLink[]; deliveries: Delivery[] }
+  | {
+      kind: "reply";
+      author: string;
+      body: PagePart[];
+      files: FileLink[];
+      deliveries: Delivery[];
+      isIncidentUpdate?: true;
+    }
   | { kind: "note"; author: string; body: PagePart[]; files: FileLink[]; isInternal: boolean }
   /** `text` is a whole sentence, such as "Ada set the priority to high". `until` is a time that ends it. */
   | { kind: "event"; text: string; until: string | null }

@@ -83,6 +83,7 @@ export interface Account extends Omit<FoundCustomer, keyof Match> {
   owner: { id: string | null; name: string } | null;
   colleagues: Named[];
   domains: string[];
+  tags: string[];
   channels: Named[];
   /** The changes to it that wait for a lead. */
   approvals: { id: string; text: string; changesStatus: boolean }[];

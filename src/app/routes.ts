@@ -65,8 +65,8 @@ export function createRouters(
       chatApi: chatRoutes({ db, inbox, changes, settings, log, desk: () => live.current.desk, isDemo }),
       // A stream lasts for hours, and must not keep an old policy's core open.
       consoleApi: liveRoutes({ changes, closing, log, session }).use(
-        followingPolicy(live, ({ desk, gateway, presses }) =>
-          consoleRoutes({ ...desk, gateway, presses, readiness, publicUrl, isDemo }),
+        followingPolicy(live, ({ desk, gateway, presses, incidents, trackers }) =>
+          consoleRoutes({ ...desk, gateway, presses, incidents, trackers, readiness, publicUrl, isDemo }),
         ),
       ),
       chatOrigins: settings.WEB_CHAT_ORIGINS,

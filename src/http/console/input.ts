@@ -1,4 +1,7 @@
 import { z } from "zod";
+import { MAX_MESSAGE_LENGTH } from "../../domain/message.ts";
+import { maskSecrets } from "../../domain/secrets.ts";
+import { cleanText } from "../../domain/text.ts";
 import { type Position, readPosition, THE_END } from "../../infra/postgres/positions.ts";
 import { Refusal } from "../browser-rules.ts";
 
@@ -16,6 +19,12 @@ export const pageNumber = z.coerce.number(NO_SUCH_PAGE).int(NO_SUCH_PAGE).min(1,
 
 /** The sender's own, so that a request which is sent again does nothing again. */
 export const requestKey = z.string().regex(/^[\w-]{1,64}$/);
+
+/** What staff have typed for others to read. Its secrets are masked, as in a chat. */
+export const typedWords = z
+  .string()
+  .max(MAX_MESSAGE_LENGTH)
+  .transform((text) => maskSecrets(cleanText(text)).trim());
 
 /** Where a page of a timeline or of a conversation ends. With none it ends at the latest entry. */
 export const cursor = z

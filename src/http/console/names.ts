@@ -28,7 +28,7 @@ export interface NameSources {
 /** A person, an address, a text that may hold addresses, or an account's id. */
 export type Mention = Person | string | number | null | undefined;
 
-function addressesIn(mention: Mention): Address[] {
+export function addressesIn(mention: Mention): Address[] {
   if (!mention || typeof mention === "number") return [];
   return typeof mention === "string" ? (mention.match(ADDRESS) ?? []) : [mention.id];
 }

@@ -3,6 +3,7 @@ import { answerRoutes } from "./answers.ts";
 import { fileRoutes, jsonUnlessUpload } from "./files.ts";
 import { routesForPrograms } from "./for-programs/routes.ts";
 import { inboxRoutes } from "./inbox/routes.ts";
+import { incidentRoutes } from "./incidents/routes.ts";
 import { autonomyRoutes } from "./operations/autonomy.ts";
 import { channelRoutes } from "./operations/channels.ts";
 import { failureRoutes } from "./operations/failures.ts";
@@ -22,6 +23,7 @@ export function consoleRoutes(options: ConsoleOptions): Router {
     .use(sessionRoutes(options))
     .use(fileRoutes(options.db))
     .use("/inbox", inboxRoutes(options))
+    .use("/incidents", incidentRoutes(options))
     .use(pressRoutes(options))
     .use(recordRoutes(options))
     .use(reportRoutes(options))

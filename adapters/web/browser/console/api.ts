@@ -96,39 +96,45 @@ export function useLive<Value>(
   return { value, problem, reload: () => reloader.current() };
 }
 
-export interface Command {
+export interface Command<Answer = { text: string }> {
   /** Resolves to whether it was done. A second call while the first is under way does nothing. */
   run(body: object): Promise<boolean>;
+  /** The same, but resolves to the server's answer, or to null if it was not done. */
+  ask(body: object): Promise<Answer | null>;
   isBusy: boolean;
   /** What the server said: one of the two. */
   done: string | undefined;
   problem: string | undefined;
 }
 
-/** Posts to a route that answers with `{ text }`. Each control has its own, so that a refusal shows beside it. */
-export function useCommand(path: string, afterwards?: () => void): Command {
-  const [{ isBusy = false, done, problem }, setState] = useState<Partial<Omit<Command, "run">>>({});
+/** Posts to a route that as a rule answers with `{ text }`. Each control has its own, so that a refusal shows beside it. */
+export function useCommand<Answer extends object = { text: string }>(
+  path: string,
+  afterwards?: () => void,
+): Command<Answer> {
+  const [{ isBusy = false, done, problem }, setState] = useState<Partial<Omit<Command, "run" | "ask">>>({});
   const isRunning = useRef(false);
   // A request whose answer was lost may have been carried out, so the same one goes again under the same key.
   const unanswered = useRef<{ body: string; key: string } | null>(null);
-  async function run(body: object): Promise<boolean> {
-    if (isRunning.current) return false;
+  async function ask(body: object): Promise<Answer | null> {
+    if (isRunning.current) return null;
     isRunning.current = true;
     setState({ isBusy: true });
     const asText = JSON.stringify(body);
     const key = unanswered.current?.body === asText ? unanswered.current.key : randomHex();
     unanswered.current = null;
     try {
-      setState({ done: (await send<{ text: string }>(path, { key, ...body })).text });
-      return true;
+      const answer = await send<Answer & { text?: string }>(path, { key, ...body });
+      setState({ done: answer.text });
+      return answer;
     } catch (error) {
       if (!(error instanceof Refused)) unanswered.current = { body: asText, key };
       setState({ problem: reasonFor(error) });
-      return false;
+      return null;
     } finally {
       isRunning.current = false;
       afterwards?.();
     }
   }
-  return { run, isBusy, done, problem };
+  return { run: async (body) => (await ask(body)) !== null, ask, isBusy, done, problem };
 }

@@ -4,6 +4,7 @@ import { useEffect } from "preact/hooks";
 import { Empty } from "../ui/blocks.tsx";
 import { useAddress } from "./address.ts";
 import { InboxPage, TicketPage } from "./inbox/inbox-page.tsx";
+import { INCIDENT_PAGES } from "./incidents/pages.tsx";
 import { useMe } from "./me.ts";
 import { Navigation } from "./navigation.tsx";
 import { ConnectionBanner, Notices } from "./notices.tsx";
@@ -16,7 +17,13 @@ import { listenToServer } from "./stream.ts";
 import { AnsweringContext, useAllAnswering } from "./ticket/answering.ts";
 import "./console.css";
 
-const PAGES: Pages = { inbox: InboxPage, tickets: TicketPage, ...RECORD_PAGES, ...OPERATION_PAGES };
+const PAGES: Pages = {
+  inbox: InboxPage,
+  tickets: TicketPage,
+  ...RECORD_PAGES,
+  ...INCIDENT_PAGES,
+  ...OPERATION_PAGES,
+};
 
 function NoSuchPage(): VNode {
   return (

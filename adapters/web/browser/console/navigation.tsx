@@ -4,6 +4,7 @@ import {
   Bot,
   ChartColumn,
   CircleHelp,
+  Flame,
   Hash,
   Keyboard,
   type LucideIcon,
@@ -18,12 +19,14 @@ import type { InboxCounts } from "../../inbox-types.ts";
 import { go, type PageAddress } from "./address.ts";
 import { useLive } from "./api.ts";
 import { INBOX_VIEWS, viewNamed } from "./inbox/views.ts";
+import { useIncidentCounts } from "./incidents/changes.ts";
 import { useFailureCount } from "./operations/desk-state.ts";
 import { ShortcutList } from "./shortcut-list.tsx";
 import { useKeys, useShortcuts } from "./shortcuts.ts";
 import { SignedIn } from "./signed-in.tsx";
 
 const DESK_LINKS: [page: string, label: string, icon: LucideIcon][] = [
+  ["incidents", "Incidents", Flame],
   ["reports", "Reports", ChartColumn],
   ["unanswered", "Help gaps", CircleHelp],
   ["autonomy", "Autonomy", Bot],
@@ -68,6 +71,8 @@ export function Navigation({ address }: { address: PageAddress }): VNode {
     { whileHidden: true },
   );
   const failures = useFailureCount();
+  const { open, proposed } = useIncidentCounts();
+  const alarms: Record<string, number> = { failures, incidents: open + proposed };
   const [isOpen, setOpen] = useState(false);
   const [showsKeys, setShowsKeys] = useState(false);
   useEffect(() => setOpen(false), [address]);
@@ -99,6 +104,16 @@ export function Navigation({ address }: { address: PageAddress }): VNode {
           Menu
         </button>
         <span class="grows" />
+        {open + proposed > 0 && (
+          <a
+            class="badge alarm"
+            href="#incidents"
+            aria-label={`Incidents: ${open} open, ${proposed} proposed`}
+          >
+            <Flame />
+            {open + proposed}
+          </a>
+        )}
         {failures > 0 && (
           <a class="badge alarm" href="#failures">
             {failures} failed
@@ -134,7 +149,7 @@ export function Navigation({ address }: { address: PageAddress }): VNode {
             label={label}
             icon={icon}
             isCurrent={page === address.page}
-            count={page === "failures" ? failures : 0}
+            count={alarms[page]}
             tone="alarm"
           />
         ))}

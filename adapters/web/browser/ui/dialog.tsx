@@ -5,12 +5,14 @@ import { Problem } from "./blocks.tsx";
 
 interface Props {
   title: string;
+  /** For one in which a longer text is written. */
+  isWide?: boolean;
   onClose(): void;
   children: ComponentChildren;
 }
 
 /** Open for as long as it is drawn. Give the control that should have the focus `autofocus`. */
-export function Dialog({ title, onClose, children }: Props): VNode {
+export function Dialog({ title, isWide, onClose, children }: Props): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -20,7 +22,7 @@ export function Dialog({ title, onClose, children }: Props): VNode {
     return () => element?.close();
   }, []);
   return (
-    <dialog ref={dialog} aria-labelledby={titleId} onCancel={onClose}>
+    <dialog ref={dialog} class={isWide ? "wide" : undefined} aria-labelledby={titleId} onCancel={onClose}>
       <div class="stack">
         <div class="line">
           <h2 id={titleId} class="grows">

@@ -19,7 +19,7 @@ import { listColleagues } from "../../../people/colleagues.ts";
 import { ownersOfOpenTickets } from "../../../tickets/owners.ts";
 import { asTag } from "../../../tickets/tags.ts";
 import type { TicketSummary } from "../../../tickets/views.ts";
-import { countViews, PAGE_SIZE, pageOfView, tagsInUse } from "../../../tickets/views.ts";
+import { countViews, PAGE_SIZE, pageOfView, summariesOf, tagsInUse } from "../../../tickets/views.ts";
 import { pageNumber, recordId } from "../input.ts";
 import { type NameSources, Names } from "../names.ts";
 
@@ -78,21 +78,29 @@ export function rowOf(summary: TicketSummary, names: Names, company: string | nu
   };
 }
 
+async function rowsOf(sources: NameSources, tickets: TicketSummary[]): Promise<TicketRow[]> {
+  const names = await Names.find(sources, tickets.flatMap(peopleOn));
+  const accounts = await customersById(
+    sources.db,
+    tickets.flatMap((ticket) => ticket.account?.id ?? []),
+  );
+  return tickets.map((ticket) =>
+    rowOf(ticket, names, ticket.account && accounts.get(ticket.account.id)?.company),
+  );
+}
+
+export async function rowsOfTickets(sources: NameSources, ids: number[]): Promise<TicketRow[]> {
+  return rowsOf(sources, await summariesOf(sources.db, ids));
+}
+
 export async function inboxPage(sources: NameSources, me: Person, query: InboxQuery): Promise<InboxPage> {
   const { db } = sources;
   const { account, tag, assignee } = query;
   const filters = { tag: tag && (asTag(tag) ?? tag), assignee: assignee === NOBODY ? null : assignee };
   const { tickets, total, page } = await pageOfView(db, { ...query, ...filters }, me.id);
-  const names = await Names.find(sources, tickets.flatMap(peopleOn));
-  const accounts = await customersById(
-    db,
-    tickets.flatMap((ticket) => ticket.account?.id ?? []),
-  );
   const accountName = account === undefined ? null : ((await findCustomer(db, account))?.name ?? null);
   return {
-    rows: tickets.map((ticket) =>
-      rowOf(ticket, names, ticket.account && accounts.get(ticket.account.id)?.company),
-    ),
+    rows: await rowsOf(sources, tickets),
     total,
     page,
     pageSize: PAGE_SIZE,

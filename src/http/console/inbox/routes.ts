@@ -1,12 +1,15 @@
 import { Router } from "express";
 import { noteInConsole } from "../../../people/colleagues.ts";
+import { answerFor } from "../commands.ts";
 import { cursor, pageNumber, read, recordId } from "../input.ts";
 import type { ConsoleOptions } from "../options.ts";
 import { actionRequest } from "./action-request.ts";
 import { actOnTickets } from "./actions.ts";
 import { decisionPage, decisionWithKey } from "./decisions.ts";
+import { actOnIssues, issueRequest } from "./issue-actions.ts";
+import { issueSuggestion } from "./issues.ts";
 import { inboxChoices, inboxCounts, inboxPage, inboxQuery } from "./lists.ts";
-import { ticketDetail } from "./ticket.ts";
+import { requireTicket, ticketDetail } from "./ticket.ts";
 import { timelineOf, wholeEntry } from "./timeline/pages.ts";
 
 /** Mount it at `/inbox`, behind the sign-in. */
@@ -37,6 +40,14 @@ export function inboxRoutes(options: ConsoleOptions): Router {
       const id = read(recordId, params.id);
       const text = await wholeEntry(options, response.locals.person, id, read(cursor, params.entry));
       response.type("text").send(text);
+    })
+    .get("/tickets/:id/issues/suggestion", async ({ params }, response) =>
+      response.json(await issueSuggestion(options, await requireTicket(db, read(recordId, params.id)))),
+    )
+    .post("/tickets/:id/issues", async ({ params, body }, response) => {
+      const request = read(issueRequest, body);
+      const { id } = await requireTicket(db, read(recordId, params.id));
+      response.json(answerFor(await actOnIssues(options, response.locals.person, id, request)));
     })
     .post("/actions", async ({ body }, response) =>
       response.json(await actOnTickets(options, response.locals.person, read(actionRequest, body))),

@@ -1,4 +1,5 @@
 import { REASONS } from "../../../desk/cards/render.ts";
+import type { Origin } from "../../../tickets/actor.ts";
 import type { ChangeOf, TicketChange } from "../../../tickets/events.ts";
 import { DEADLINE_NAMES, WAITING_ON_NAMES } from "../../../tickets/history.ts";
 import type { StoredEvent } from "../../../tickets/story/events.ts";
@@ -7,6 +8,8 @@ import type { Mention, Names } from "../names.ts";
 // A ticket's events as short sentences, for staff.
 
 const LIST = new Intl.ListFormat("en-GB");
+
+const OWN_ORIGINS: Origin[] = ["command", "timer", "outbox", "tracker"];
 
 const IMPORTED_FIELDS: Record<string, string> = {
   issue: "request",
@@ -32,7 +35,7 @@ export function peopleIn({ author, change, kind, text }: StoredEvent): Mention[]
 function actorOf({ author, origin }: Pick<StoredEvent, "author" | "origin">, names: Names): string {
   if (author) return names.of(author);
   if (origin === "import") return "An import";
-  return origin === "command" || origin === "timer" || origin === "outbox" ? "Deskhand" : "Someone";
+  return origin && OWN_ORIGINS.includes(origin) ? "Deskhand" : "Someone";
 }
 
 function tagged(who: string, { added, removed }: ChangeOf<"tagged">): string {
@@ -63,6 +66,17 @@ function assigned(who: string, event: StoredEvent, change: ChangeOf<"assigned">,
   return change.owner.id === event.author
     ? `${who} assigned the ticket to themselves`
     : `${who} assigned the ticket to ${owner}`;
+}
+
+/** The bot did it, for what an asker wrote. The event still has the asker as its author. */
+function isBotsDoing({ isByAsker, turnId }: StoredEvent): boolean {
+  return isByAsker && turnId !== null;
+}
+
+function waiting(who: string, event: StoredEvent, change: ChangeOf<"waiting_on_set">): string {
+  if (change.snoozedUntil) return `${who} snoozed the ticket`;
+  const state = WAITING_ON_NAMES[change.waitingOn];
+  return isBotsDoing(event) ? `The ticket is now ${state}` : `${who} marked the ticket as ${state}`;
 }
 
 function changeInWords(event: StoredEvent, change: TicketChange, names: Names): string {
@@ -99,16 +113,13 @@ function changeInWords(event: StoredEvent, change: TicketChange, names: Names): 
     case "absorbed":
       return `${who} merged #${change.ticketId} into this ticket`;
     case "priority_set":
-      // The bot raises it for what an asker writes.
-      return event.isByAsker && event.turnId
+      return isBotsDoing(event)
         ? `The priority was set to ${change.priority}`
         : `${who} set the priority to ${change.priority}`;
     case "status_set":
       return `${who} marked the ticket as ${codeInWords(change.status)}`;
     case "waiting_on_set":
-      return change.snoozedUntil
-        ? `${who} snoozed the ticket`
-        : `${who} marked the ticket as ${WAITING_ON_NAMES[change.waitingOn]}`;
+      return waiting(who, event, change);
     case "deadline_missed":
       return `The ${DEADLINE_NAMES[change.deadline]} deadline was missed`;
     case "resolved":
@@ -121,6 +132,31 @@ function changeInWords(event: StoredEvent, change: TicketChange, names: Names): 
       return `An import changed the ${LIST.format(change.fields.map((field) => IMPORTED_FIELDS[field] ?? codeInWords(field)))}`;
     case "linked":
       return `${who} linked the ticket to ${names.ofAccount(change.customerId)}`;
+    case "incident_linked":
+      return isBotsDoing(event)
+        ? `The ticket was linked to incident ${change.incidentId}`
+        : `${who} linked the ticket to incident ${change.incidentId}`;
+    case "incident_unlinked":
+      return `${who} unlinked the ticket from incident ${change.incidentId}`;
+    case "incident_update_sent":
+      return `${who} sent an update on the incident`;
+    case "issue_requested":
+      return `${who} sent the ticket to engineering`;
+    case "issue_filed":
+      return `The issue was filed as ${change.key}`;
+    case "issue_linked":
+      return `${who} linked the ticket to ${change.key}`;
+    case "issue_unlinked":
+      return change.key
+        ? `${who} unlinked the ticket from ${change.key}`
+        : `${who} stopped the filing of its issue`;
+    case "issue_failed":
+      // It ends with the tracker's reason, which is a sentence.
+      return event.text.replace(/\.$/, "");
+    case "issue_commented":
+      return "A comment came from the issue tracker";
+    case "issue_ended":
+      return change.how === "gone" ? `${change.key} was deleted, or may no longer be read` : event.text;
     default:
       return event.text;
   }

@@ -6,6 +6,7 @@ import { placeInWords, REASONS } from "../../../desk/cards/render.ts";
 import { cardOf } from "../../../desk/cards/store.ts";
 import type { Person } from "../../../domain/people.ts";
 import { truncate } from "../../../domain/text.ts";
+import { incidentOfTicket, openIncidents } from "../../../incidents/store.ts";
 import type { Sql } from "../../../infra/postgres/database.ts";
 import { mayRead } from "../../../messaging/history.ts";
 import { recipientsOf } from "../../../tickets/recipients.ts";
@@ -15,6 +16,8 @@ import { conversationsOf, isResolved, mayBeNoRequest, mayHandBack } from "../../
 import { othersOf, summariesOf } from "../../../tickets/views.ts";
 import { Refusal } from "../../browser-rules.ts";
 import { type NameSources, Names } from "../names.ts";
+import type { ConsoleOptions } from "../options.ts";
+import { issuesOn } from "./issues.ts";
 import { peopleOn, rowOf, subjectOf } from "./lists.ts";
 
 const OTHERS_SHOWN = 8;
@@ -62,7 +65,11 @@ async function accountSummary(sources: NameSources, customerId: number): Promise
   };
 }
 
-export async function ticketDetail(sources: NameSources, me: Person, id: number): Promise<TicketDetail> {
+export async function ticketDetail(
+  sources: Pick<ConsoleOptions, "db" | "adapters" | "trackers">,
+  me: Person,
+  id: number,
+): Promise<TicketDetail> {
   const { db } = sources;
   // Read first, so that its version is never later than what is shown with it.
   const [summary] = await summariesOf(db, [id]);
@@ -70,7 +77,7 @@ export async function ticketDetail(sources: NameSources, me: Person, id: number)
   if (!summary) throw new Refusal(404, `There is no ticket #${id}.`);
   const recipients = recipientsOf(ticket).slice(0, RECIPIENTS_LISTED);
   const guests = guestsOn(ticket).slice(0, RECIPIENTS_LISTED);
-  const [names, card, others, customer, conversationIds] = await Promise.all([
+  const [names, card, others, customer, conversationIds, incident, incidents, issues] = await Promise.all([
     Names.find(sources, [
       ...peopleOn(summary),
       ...guests.map(({ person }) => person),
@@ -80,6 +87,9 @@ export async function ticketDetail(sources: NameSources, me: Person, id: number)
     othersOf(db, summary, OTHERS_SHOWN),
     ticket.customerId === null ? null : accountSummary(sources, ticket.customerId),
     readableAmong(db, me, conversationsOf(ticket).slice(0, CONVERSATIONS_LISTED)),
+    incidentOfTicket(db, id),
+    openIncidents(db),
+    issuesOn(sources, ticket),
   ]);
   const isOpen = !isResolved(ticket);
   // It was written for one asker's first answer.
@@ -101,6 +111,13 @@ export async function ticketDetail(sources: NameSources, me: Person, id: number)
     })),
     conversationIds,
     customer,
+    incident: incident && {
+      id: incident.id,
+      title: incident.title,
+      isResolved: incident.resolvedAt !== null,
+    },
+    openIncidents: incidents.map((one) => ({ id: one.id, title: one.title })),
+    issues,
     others: {
       rows: others.tickets.map((other) => ({
         id: other.id,

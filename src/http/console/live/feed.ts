@@ -2,7 +2,16 @@ import { LRUCache } from "lru-cache";
 import { ANSWERING_MS, type ConsoleEvent } from "../../../../adapters/web/console-events.ts";
 import type { Changes, Signal, Topic } from "../../../domain/changes.ts";
 
-const TOPICS: Topic[] = ["tickets", "conversations", "accounts", "decisions", "failures", "desk", "health"];
+const TOPICS: Topic[] = [
+  "tickets",
+  "conversations",
+  "accounts",
+  "decisions",
+  "failures",
+  "desk",
+  "health",
+  "incidents",
+];
 /** Changes are gathered for this long, and then sent as one event a topic. */
 const GATHER_MS = 100;
 const MOST_IDS = 50;

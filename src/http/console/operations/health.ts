@@ -3,17 +3,20 @@ import { z } from "zod";
 import type { DeskState, WaitingWork } from "../../../../adapters/web/operations-types.ts";
 import { readPause, setPaused } from "../../../desk/channels.ts";
 import { countWatches } from "../../../desk/watching/store.ts";
+import type { Readiness } from "../../../health/readiness.ts";
 import { transaction } from "../../../infra/postgres/database.ts";
 import { SECOND_MS } from "../../../infra/time.ts";
 import { backlogSize, oldestWaiting } from "../../../messaging/backlog.ts";
 import { workWithIds } from "../../../messaging/failures.ts";
+import { trackerProblem } from "../../../trackers/following/store.ts";
+import { trackerProblems } from "../../../trackers/problems.ts";
 import { refuseUnlessLead } from "../commands.ts";
 import { read } from "../input.ts";
 import type { ConsoleOptions } from "../options.ts";
-import { partsOf } from "./service-parts.ts";
+import { partsOf, trackerOfCheck } from "./service-parts.ts";
 import { reasonInWords, workInWords } from "./work-words.ts";
 
-type Options = Pick<ConsoleOptions, "db" | "adapters" | "readiness">;
+type Options = Pick<ConsoleOptions, "db" | "adapters" | "readiness" | "trackers">;
 
 const OLDEST_SHOWN = 8;
 
@@ -46,11 +49,33 @@ async function waitingWork(options: Options): Promise<WaitingWork> {
   };
 }
 
+/** Anyone can read `/readyz`, so a tracker's check does not say why it fails. Staff may know. */
+async function withCauses({ db, readiness }: Options): Promise<Readiness> {
+  const found = await readiness();
+  const checks = { ...found.checks };
+  for (const [check, state] of Object.entries(checks)) {
+    const tracker = trackerOfCheck(check);
+    if (tracker && state !== "ok") checks[check] = (await trackerProblem(db, tracker)) ?? state;
+  }
+  return { ...found, checks };
+}
+
+/** Without the problems of a whole tracker, which its check gives. */
+async function issueProblems({ db, trackers }: Options): Promise<string[]> {
+  const problems = await trackerProblems(
+    db,
+    trackers.connections.map(({ name }) => name),
+  );
+  return problems
+    .filter((problem) => !problem.startsWith("the tracker "))
+    .map((problem) => `${problem.replace(/^the /, "The ")}.`);
+}
+
 export function healthRoutes(options: Options): Router {
-  const { db, readiness } = options;
+  const { db } = options;
   return Router()
     .get("/desk", async (_request, response) => {
-      const parts = partsOf(await readiness());
+      const parts = partsOf(await withCauses(options));
       const pause = await readPause(db);
       response.json({
         pause: pause && { ...pause, since: pause.since.toISOString() },
@@ -58,6 +83,7 @@ export function healthRoutes(options: Options): Router {
       } satisfies DeskState);
     })
     .get("/desk/work", async (_request, response) => response.json(await waitingWork(options)))
+    .get("/desk/issue-problems", async (_request, response) => response.json(await issueProblems(options)))
     .post("/desk/pause", async ({ body }, response) => {
       const { paused } = read(z.object({ paused: z.boolean() }), body);
       const { person } = response.locals;

@@ -88,10 +88,23 @@ const NO_MODEL: ServicePart = {
   remedy: null,
 };
 
-/** The other checks are named after a plug-in or a platform. */
+export function trackerOfCheck(check: string): string | undefined {
+  return /^tracker (.+)/.exec(check)?.[1];
+}
+
+/** The other checks are named after a tracker, a plug-in or a platform. */
 function wordsFor(check: string): Words {
   const known = CHECKS.get(check);
   if (known) return known;
+  const tracker = trackerOfCheck(check);
+  if (tracker)
+    return {
+      name: `Issue tracker “${tracker}”`,
+      working: "Issues are filed there, and their news comes back.",
+      failing: `The issue tracker “${tracker}” cannot be used, so new issues and their news may be held up.`,
+      remedy:
+        "Deskhand keeps trying. If it lasts, check the tracker's token and project in the policy file. “deskhand doctor” tries them.",
+    };
   const plugin = /^plug-in (.+)/.exec(check)?.[1];
   if (plugin)
     return {

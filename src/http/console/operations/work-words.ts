@@ -3,6 +3,8 @@ import { capitalised } from "../../../domain/capitalised.ts";
 import { platformName } from "../../../domain/platform-names.ts";
 import { failureInWords } from "../../../domain/send-failures.ts";
 import { truncate } from "../../../domain/text.ts";
+import type { Broadcast } from "../../../incidents/broadcasts/store.ts";
+import { broadcastKindsOf } from "../../../incidents/for-console.ts";
 import type { Work } from "../../../messaging/failures.ts";
 import { Names } from "../names.ts";
 import type { ConsoleOptions } from "../options.ts";
@@ -25,7 +27,13 @@ export function reasonInWords(reason: string): string {
   return capitalised(truncate(text, REASON_LENGTH)) || "No reason was recorded";
 }
 
-function whatItIs({ kind, ticketId }: Work, name: string | undefined): string {
+function whatItIs(
+  { kind, ticketId }: Work,
+  name: string | undefined,
+  broadcast: Broadcast["kind"] | undefined,
+): string {
+  if (broadcast === "announcement") return name ? `An announcement to ${name}` : "An announcement";
+  if (broadcast) return `An update on an incident to ${name ?? "someone"}`;
   if (kind === "message") return `A message from ${name ?? "someone"}`;
   if (kind === "reply") return `The bot's answer to ${name ?? "someone"}`;
   return FOR_STAFF[kind] ?? `A ${ticketId === null ? "notice" : "reply"} to ${name ?? "someone"}`;
@@ -40,12 +48,17 @@ export async function workInWords(
     { db, adapters },
     work.flatMap(({ person }) => person ?? []),
   );
+  const broadcasts = await broadcastKindsOf(
+    db,
+    work.flatMap(({ kind, id }) => (kind === "notice" ? id.slice(1) : [])),
+  );
   async function inWords(one: Work): Promise<string> {
     if (one.kind === "mail") return "An email";
     if (one.kind === "event") return `An event for the webhook “${one.channel?.replace(/^\w+:/, "")}”`;
     const channelName = one.channel && (await factsOf(db, one.channel))?.name;
     const where = channelName ? `#${channelName}` : platformName(one.platform);
-    return `${whatItIs(one, names.get(one.person ?? ""))} in ${where}`;
+    const broadcast = one.kind === "notice" ? broadcasts.get(one.id.slice(1)) : undefined;
+    return `${whatItIs(one, names.get(one.person ?? ""), broadcast)} in ${where}`;
   }
   return new Map(await Promise.all(work.map(async (one) => [one.id, await inWords(one)] as const)));
 }

@@ -31,6 +31,10 @@ export const accountRequest = z.discriminatedUnion("action", [
     domain: typed("A domain", 300).min(1, "Give a domain, such as acme.com."),
   }),
   common.extend({
+    action: z.enum(["tag_account", "untag_account"]),
+    tags: typed("Tags", 1000).min(1, "Give a tag, such as beta."),
+  }),
+  common.extend({
     action: z.literal("add_contact"),
     name: typed("A name", 200).optional(),
     email: typed("An email address", 254).optional(),
@@ -111,6 +115,9 @@ export async function actOnAccount(
     case "add_domain":
     case "remove_domain":
       return applyChange(acting, { name: request.action, domain: request.domain });
+    case "tag_account":
+    case "untag_account":
+      return applyChange(acting, { name: request.action, tags: request.tags });
     case "add_contact": {
       const { name, email, phone } = request;
       return applyChange(acting, { name: "add_contact", details: { name, email, phone } });

@@ -3,6 +3,7 @@ import type { Account } from "../../../../adapters/web/record-types.ts";
 import { domainsOf } from "../../../customers/domains.ts";
 import { readOwner } from "../../../customers/owner.ts";
 import { findCustomer } from "../../../customers/store.ts";
+import { tagsOfAccount } from "../../../customers/tags.ts";
 import type { Person } from "../../../domain/people.ts";
 import type { Customer } from "../../../domain/records.ts";
 import { truncate } from "../../../domain/text.ts";
@@ -43,8 +44,9 @@ function wishOf({ tool, args }: Approval): string {
 export async function accountFor(sources: NameSources, reader: Person, id: number): Promise<Account> {
   const { db } = sources;
   const customer = await requireAccount(db, id);
-  const [domains, addresses, colleagues, approvals] = await Promise.all([
+  const [domains, tags, addresses, colleagues, approvals] = await Promise.all([
     domainsOf(db, id),
+    tagsOfAccount(db, id),
     addressesOfAccount(db, id),
     listColleagues(db),
     pendingApprovals(db),
@@ -64,6 +66,7 @@ export async function accountFor(sources: NameSources, reader: Person, id: numbe
     phone,
     tier,
     domains,
+    tags,
     isDisabled: customer.status === "disabled",
     externalId: customer.external_id ?? null,
     createdAt: new Date(customer.created_at).toISOString(),

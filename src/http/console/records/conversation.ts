@@ -99,7 +99,8 @@ async function entriesOf(
         remark: remarkOnMessage(entry),
         trace: null,
       };
-    const { writer } = entry;
+    // The answer of a turn is the bot's, also when it quotes a lead's update on an incident.
+    const writer = entry.trace ? null : entry.writer;
     const files: FileLink[] = posted.get(entry.fileId ?? "") ?? [];
     // The post of a file says only what the file is called.
     const body = entry.body.filter((part) => !files.some(({ name }) => "text" in part && part.text === name));

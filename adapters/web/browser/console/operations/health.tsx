@@ -12,7 +12,7 @@ import type { DeskState, ServicePart } from "../../../operations-types.ts";
 import { Problem } from "../../ui/blocks.tsx";
 import { Dialog, DialogForm } from "../../ui/dialog.tsx";
 import { Time } from "../../ui/time.tsx";
-import { useCommand } from "../api.ts";
+import { useCommand, useLive } from "../api.ts";
 import { useEvents } from "../events.ts";
 import { Frame } from "../frame.tsx";
 import { LoadState } from "../load-state.tsx";
@@ -138,6 +138,21 @@ function Part({ name, state, text, cause, remedy }: ServicePart): VNode {
   );
 }
 
+function IssueProblems(): VNode | null {
+  const { value: problems } = useLive<string[]>("desk/issue-problems", { tickets: true, health: true });
+  if (!problems?.length) return null;
+  return (
+    <>
+      <h2>Issues that need someone</h2>
+      <ul class="card lines" aria-label="Issues that need someone">
+        {problems.map((problem) => (
+          <li key={problem}>{problem}</li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
 export function Health(): VNode {
   const desk = useDeskState();
   const [cut, setCut] = useState<"offline" | "interrupted" | null>(null);
@@ -171,6 +186,7 @@ export function Health(): VNode {
         <>
           <Summary state={desk.value} reload={desk.reload} />
           <Waiting />
+          <IssueProblems />
           <h2>Parts of the service</h2>
           <ul class="card lines service-parts">
             {desk.value.parts.map((part) => (

@@ -58,47 +58,66 @@ export function Owner({ account: { id, owner, colleagues }, onChange }: Props): 
   );
 }
 
-export function Domains({ account: { id, domains }, onChange }: Props): VNode {
-  const command = useCommand(`records/accounts/${id}`, onChange);
+interface ListProps extends Props {
+  /** The heading, and what one of them is called. */
+  title: string;
+  noun: string;
+  items: string[];
+  whenEmpty: string;
+  example: string;
+  requestTo(change: "add" | "remove", item: string): object;
+}
+
+function EditedList({
+  account,
+  onChange,
+  title,
+  noun,
+  items,
+  whenEmpty,
+  example,
+  requestTo,
+}: ListProps): VNode {
+  const command = useCommand(`records/accounts/${account.id}`, onChange);
   const [typed, setTyped] = useState("");
-  // A removed domain keeps its row, or a second click would land on the one that had moved up.
+  // A removed item keeps its row, or a second click would land on the one that had moved up.
   const [removed, setRemoved] = useState<string[]>([]);
-  const listed = [...new Set([...domains, ...removed])].sort();
-  function remove(domain: string): void {
-    setRemoved([...removed, domain]);
-    void command.run({ action: "remove_domain", domain });
+  const listed = [...new Set([...items, ...removed])].sort();
+  function remove(item: string): void {
+    setRemoved([...removed, item]);
+    void command.run(requestTo("remove", item));
   }
   async function add(event: Event): Promise<void> {
     event.preventDefault();
-    if (typed && (await command.run({ action: "add_domain", domain: typed }))) setTyped("");
+    if (typed && (await command.run(requestTo("add", typed)))) setTyped("");
   }
   return (
-    <section class="card" aria-label="Domains">
-      <h2>Domains</h2>
-      {listed.length === 0 && <p class="quiet">This account has no email domains.</p>}
-      {listed.map((domain) => (
-        <div key={domain} class="account-entry account-domain">
-          {domains.includes(domain) ? (
+    <section class="card" aria-label={title}>
+      <h2>{title}</h2>
+      {listed.length === 0 && <p class="quiet">{whenEmpty}</p>}
+      {listed.map((item) => (
+        <div key={item} class="account-entry account-item">
+          {items.includes(item) ? (
             <>
-              <span class="one-line">{domain}</span>
+              <span class="one-line">{item}</span>
               <button
                 type="button"
                 class="plain icon"
-                aria-label={`Remove ${domain}`}
-                onClick={() => remove(domain)}
+                aria-label={`Remove ${item}`}
+                onClick={() => remove(item)}
               >
                 <X />
               </button>
             </>
           ) : (
-            <s class="one-line quiet">{domain}</s>
+            <s class="one-line quiet">{item}</s>
           )}
         </div>
       ))}
       <form class="account-entry" onSubmit={add}>
         <input
-          aria-label="New domain"
-          placeholder="acme.com"
+          aria-label={`New ${noun}`}
+          placeholder={example}
           autocapitalize="none"
           value={typed}
           onInput={({ currentTarget }) => setTyped(currentTarget.value)}
@@ -110,5 +129,33 @@ export function Domains({ account: { id, domains }, onChange }: Props): VNode {
       <Problem text={command.problem} />
       <Done text={command.done} />
     </section>
+  );
+}
+
+export function Domains(props: Props): VNode {
+  return (
+    <EditedList
+      {...props}
+      title="Domains"
+      noun="domain"
+      items={props.account.domains}
+      whenEmpty="This account has no email domains."
+      example="acme.com"
+      requestTo={(change, domain) => ({ action: `${change}_domain`, domain })}
+    />
+  );
+}
+
+export function Tags(props: Props): VNode {
+  return (
+    <EditedList
+      {...props}
+      title="Tags"
+      noun="tag"
+      items={props.account.tags}
+      whenEmpty="This account has no tags. An announcement can go to all that have one."
+      example="beta"
+      requestTo={(change, tags) => ({ action: change === "add" ? "tag_account" : "untag_account", tags })}
+    />
   );
 }

@@ -13,7 +13,7 @@ import { Frame } from "../frame.tsx";
 import { useLastLoaded } from "../last-loaded.ts";
 import { Pager } from "../pager.tsx";
 import { AccountDialog, type FormName } from "./account-dialog.tsx";
-import { Domains, Owner } from "./account-fields.tsx";
+import { Domains, Owner, Tags } from "./account-fields.tsx";
 import { Memory } from "./memory.tsx";
 import { NotLoaded } from "./not-loaded.tsx";
 import { ContactRow, ConversationRow, Standing, TicketRow } from "./rows.tsx";
@@ -148,6 +148,7 @@ export function AccountPage({ name, query }: PageAddress): VNode {
             <Owner account={account} onChange={refresh} />
           </section>
           <Memory key={id} accountId={id} />
+          <Tags account={account} onChange={refresh} />
           <Domains account={account} onChange={refresh} />
           <List of="contacts" id={id} query={query} concerns={{}} Row={ContactRow}>
             {opener("add_contact", "Add a contact")}

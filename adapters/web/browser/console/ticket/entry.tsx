@@ -68,6 +68,8 @@ export function Entry({ entry }: { entry: TimelineEntry }): VNode {
       </p>
     );
   const isBotsAnswer = entry.kind === "bot" && Boolean(entry.trace?.length);
+  const isIncidentUpdate = entry.kind === "reply" && entry.isIncidentUpdate;
+  const maySave = isBotsAnswer || (entry.kind === "reply" && !isIncidentUpdate);
   return (
     <article class={`said ${entry.kind}`}>
       {entry.kind === "bot" ? (
@@ -86,13 +88,14 @@ export function Entry({ entry }: { entry: TimelineEntry }): VNode {
             {entry.isInternal ? "Note for staff" : "Comment that the customer can look up"}
           </span>
         )}
+        {isIncidentUpdate && <span class="badge accent">Incident update</span>}
       </div>
       <div class="words" dir="auto">
         <Contents entry={entry} />
       </div>
       {entry.kind === "reply" &&
         entry.deliveries.map((delivery, index) => <DeliveryLine key={index} {...delivery} />)}
-      {(entry.kind === "reply" || isBotsAnswer) && <SaveEntry id={entry.id} isBots={isBotsAnswer} />}
+      {maySave && <SaveEntry id={entry.id} isBots={isBotsAnswer} />}
     </article>
   );
 }

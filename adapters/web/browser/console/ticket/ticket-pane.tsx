@@ -10,6 +10,8 @@ import { Composer } from "./composer.tsx";
 import { type Controls, useControls } from "./controls.tsx";
 import { TicketFields } from "./fields.tsx";
 import { TicketHeader } from "./header.tsx";
+import { TicketIncident } from "./incident.tsx";
+import { TicketIssues } from "./issues.tsx";
 import { Result } from "./result.tsx";
 import { TicketTimeline } from "./timeline.tsx";
 import "./ticket.css";
@@ -81,6 +83,8 @@ function OpenTicket({ ticket, hrefWith, reload }: OpenProps & { reload(): void }
           </button>
         </div>
         <TicketFields ticket={ticket} controls={controls} />
+        <TicketIncident ticket={ticket} />
+        <TicketIssues ticket={ticket} reload={reload} />
         <Account ticket={ticket} />
         {ticket.customer && <MemoryBesideTicket accountId={ticket.customer.id} />}
         <OtherTickets ticket={ticket} hrefWith={hrefWith} />
@@ -92,7 +96,11 @@ function OpenTicket({ ticket, hrefWith, reload }: OpenProps & { reload(): void }
 
 function concernsOf(id: string, ticket: TicketDetail | undefined): Concerns {
   const others = ticket?.others.rows.map((other) => other.id) ?? [];
-  return { tickets: [id, ...others], accounts: ticket?.customer ? [ticket.customer.id] : [] };
+  return {
+    tickets: [id, ...others],
+    accounts: ticket?.customer ? [ticket.customer.id] : [],
+    incidents: true,
+  };
 }
 
 export function TicketPane({ id, hrefWith }: PaneProps): VNode {

@@ -20,6 +20,7 @@ import { deliveryOf } from "./deliveries.ts";
 import type { StoryRow } from "./story.ts";
 
 const THE_BOT = "The bot";
+const THE_TRACKER = "The issue tracker";
 const RECIPIENT_LENGTH = 160;
 const REASON_LENGTH = 600;
 /** Of a reply to very many, those that have not arrived are listed first. */
@@ -38,6 +39,8 @@ interface Context {
   filesOfMessages: Map<string, FileLink[]>;
   filesById: Map<string, FileLink[]>;
   fates: PostFate[];
+  /** The times at which the bot, in answer to a report, linked the ticket to an incident. */
+  lateReports: number[];
 }
 
 function fileIdsOf({ change }: StoredEvent): string[] {
@@ -70,12 +73,15 @@ async function contextOf(
     linksOfFiles(db, events.flatMap(fileIdsOf), CONSOLE_FILES),
     fatesOf(
       db,
-      events.flatMap(({ change }) => (change?.type === "replied" ? change.postIds : [])),
+      events.flatMap(({ change }) => (change && "postIds" in change ? change.postIds : [])),
     ),
   ]);
   const staff = [...outline.repliers, ...colleagues.map(({ id }) => id)];
   const repliers = staff.filter((person) => !askers.some(({ id }) => id === person));
-  return { names, participants, repliers, filesOfMessages, filesById, fates };
+  const lateReports = events
+    .filter(({ change, turnId }) => change?.type === "incident_linked" && turnId)
+    .map(({ position }) => timeOf(position).getTime());
+  return { names, participants, repliers, filesOfMessages, filesById, fates, lateReports };
 }
 
 function askersIn({ names, participants }: Context, conversationId: string | null | undefined): string {
@@ -84,11 +90,7 @@ function askersIn({ names, participants }: Context, conversationId: string | nul
 }
 
 /** A post that retention has removed is not listed. */
-function deliveriesOf(context: Context, { postIds, participantIds }: ChangeOf<"replied">): Delivery[] {
-  if (postIds.length === 0) {
-    const answered = context.participants.find(({ id }) => participantIds.includes(id));
-    return [deliveryOf(askersIn(context, answered?.conversationId), [])];
-  }
+function deliveriesOfPosts(context: Context, postIds: string[]): Delivery[] {
   const deliveries = postIds.flatMap((postId) => {
     const posts = context.fates.filter(({ ofPostId }) => ofPostId === postId);
     return posts.length > 0 ? deliveryOf(askersIn(context, posts[0]?.conversationId), posts) : [];
@@ -98,6 +100,12 @@ function deliveriesOf(context: Context, { postIds, participantIds }: ChangeOf<"r
   return deliveries
     .sort((a, b) => order.indexOf(a.state) - order.indexOf(b.state))
     .slice(0, DELIVERIES_LISTED);
+}
+
+function deliveriesOf(context: Context, { postIds, participantIds }: ChangeOf<"replied">): Delivery[] {
+  if (postIds.length > 0) return deliveriesOfPosts(context, postIds);
+  const answered = context.participants.find(({ id }) => participantIds.includes(id));
+  return [deliveryOf(askersIn(context, answered?.conversationId), [])];
 }
 
 function ofRequest({ names }: Context, request: RowFrom<"request">, wholeUrl: string): Contents {
@@ -125,6 +133,29 @@ function ofPost({ body, fileId, trace }: RowFrom<"post">, wholeUrl: string): Con
   return { kind: "bot", body: parts, file: null, trace };
 }
 
+/** With no post of its own, nothing is known of its delivery, so it is not drawn as a reply. */
+function ofIncidentUpdate(
+  context: Context,
+  event: StoredEvent,
+  postIds: string[],
+  wholeUrl: string,
+): Contents {
+  const author = context.names.of(event.author ?? "A lead", "A lead");
+  if (postIds.length > 0) {
+    const words = { author, body: typedBody(event.text, wholeUrl), files: [] };
+    return {
+      kind: "reply",
+      ...words,
+      deliveries: deliveriesOfPosts(context, postIds),
+      isIncidentUpdate: true,
+    };
+  }
+  const sentence = context.lateReports.includes(timeOf(event.position).getTime())
+    ? `The bot's reply says that the problem is known, with the latest update from ${author}`
+    : `An update on the incident from ${author} was not sent separately for this ticket`;
+  return { kind: "event", text: `${sentence}: “${truncate(event.text, REASON_LENGTH)}”`, until: null };
+}
+
 function ofEvent(context: Context, event: StoredEvent, wholeUrl: string): Contents {
   const { names, filesById } = context;
   const { change, kind, text, isInternal, isByAsker } = event;
@@ -143,6 +174,10 @@ function ofEvent(context: Context, event: StoredEvent, wholeUrl: string): Conten
       until: null,
     };
   }
+  if (change?.type === "incident_update_sent")
+    return ofIncidentUpdate(context, event, change.postIds, wholeUrl);
+  if (change?.type === "issue_commented")
+    return { kind: "note", author: THE_TRACKER, body: typedBody(text, wholeUrl), files: [], isInternal };
   const files = fileIdsOf(event).flatMap((id) => filesById.get(id) ?? []);
   const body = text === ONLY_A_FILE && files.length > 0 ? [] : typedBody(text, wholeUrl);
   const words = { author: event.author ? names.of(event.author) : "Someone", body, files };
