@@ -78,13 +78,13 @@ describe.skipIf(hasNoBrowser)("the pages of records", () => {
     await button(page, "Previous page").click();
     await page.getByText("51–60 of 62").waitFor();
     await page.getByLabel("New domain").fill("gmail.com");
-    await button(page, "Add").click();
+    await button(region(page, "Domains"), "Add").click();
     await region(page, "Domains").getByRole("alert").waitFor();
     await page.getByLabel("New domain").fill("kestrel.io");
-    await button(page, "Add").click();
+    await button(region(page, "Domains"), "Add").click();
     await button(page, "Remove kestrel.io").waitFor();
     await page.getByLabel("New domain").fill("a-kestrel.io");
-    await button(page, "Add").click();
+    await button(region(page, "Domains"), "Add").click();
     await button(page, "Remove a-kestrel.io").hover();
     for (let click = 0; click < 2; click++) {
       await page.mouse.down();
