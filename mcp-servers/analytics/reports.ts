@@ -20,6 +20,8 @@ interface Report extends Source {
   subject?: string;
   /** Its subject is the customer, so going by account takes that column's place. */
   isPerCustomer?: boolean;
+  /** In place of `measures` when it goes by incident, since one incident has no typical figures. */
+  ofEachIncident?: Record<string, string>;
 }
 
 const OF_A_CASE = {
@@ -57,6 +59,11 @@ function typical(column: string, unit: string): Report["measures"] {
     [`median_${unit}`]: `round(percentile_cont(0.5) within group (order by ${column})::numeric, 1)`,
     [`mean_${unit}`]: `round(avg(${column}), 1)`,
   };
+}
+
+/** A join would repeat an incident and bend the medians, and a sum would count an account once for each incident. */
+function countLinked(column: string): string {
+  return `(select count(distinct ${column}) from reporting.incident_tickets join reporting.tickets ticket on ticket.id = ticket_id where ${REQUESTS} and incident_id = any(array_agg(incidents.id)))`;
 }
 
 const REPORTS: Record<ReportRequest["report"], Report> = {
@@ -161,6 +168,26 @@ const REPORTS: Record<ReportRequest["report"], Report> = {
       unpriced_tokens: "sum(unpriced_tokens)",
     },
   },
+  incidents: {
+    view: "incidents",
+    time: "opened_at",
+    groups: { status: "status", incident: "title || ' (' || id || ')'" },
+    measures: {
+      incidents: COUNT,
+      tickets: countLinked("ticket_id"),
+      accounts: countLinked("customer_id"),
+      ...typical("case when status = 'resolved' then duration_minutes end", "duration_minutes"),
+      ...typical("first_update_minutes", "first_update_minutes"),
+    },
+    ofEachIncident: {
+      tickets: "sum(tickets)",
+      accounts: "sum(accounts)",
+      status: "min(status)",
+      opened: "min(opened_at)::date",
+      duration_minutes: "min(duration_minutes)",
+      first_update_minutes: "min(first_update_minutes)",
+    },
+  },
 };
 
 function literal(text: string): string {
@@ -185,7 +212,9 @@ function withEveryStep(
   keys: string[],
   { measures, subject }: Report,
 ): string {
-  const counts = Object.entries(measures).flatMap(([name, sql]) => (/^(?:count|sum)/.test(sql) ? name : []));
+  const counts = Object.entries(measures).flatMap(([name, sql]) =>
+    /^(?:\(select )?(?:count|sum)/.test(sql) ? name : [],
+  );
   const values = Object.keys(measures).map((name) =>
     counts.includes(name) ? `coalesce(${name}, 0) as ${name}` : name,
   );
@@ -206,6 +235,14 @@ function withEveryStep(
   ].join("\n");
 }
 
+function reportFor(name: ReportRequest["report"], by: Group[]): Report {
+  const report = REPORTS[name];
+  if (!report.ofEachIncident || !by.includes("incident")) return report;
+  // A column that it is grouped by is there already.
+  const measures = Object.entries(report.ofEachIncident).filter(([column]) => !by.includes(column as Group));
+  return { ...report, measures: Object.fromEntries(measures) };
+}
+
 /** The SQL of a built-in report, with its values in place so that it can be shown and run by hand. */
 export function reportSql(request: ReportRequest & { names?: boolean | undefined }): {
   sql: string;
@@ -213,7 +250,7 @@ export function reportSql(request: ReportRequest & { names?: boolean | undefined
 } {
   const { period, per, only = {}, top } = request;
   const by = [...new Set(request.by)];
-  const report = REPORTS[request.report];
+  const report = reportFor(request.report, by);
   const { view, time, measures } = report;
   const subject = report.isPerCustomer && by.includes("account") ? undefined : report.subject;
   const columnOf = (group: string): string => {

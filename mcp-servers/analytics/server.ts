@@ -86,7 +86,9 @@ export function createAnalyticsServer(
           .array(z.enum(GROUPS))
           .max(3)
           .optional()
-          .describe("account keeps each customer apart; customer goes by the contact's name alone"),
+          .describe(
+            "account keeps each customer apart; customer goes by the contact's name alone; incident lists the report of incidents one by one",
+          ),
         only: z
           .strictObject({ priority: text(50), status: text(50), tier: text(50), tag: text(50) })
           .partial()

@@ -33,6 +33,7 @@ export const REPORTS = [
   "outcomes",
   "customers",
   "model_use",
+  "incidents",
 ] as const;
 export const STEPS = ["day", "week", "month", "quarter", "year"] as const;
 export const GROUPS = [
@@ -46,6 +47,7 @@ export const GROUPS = [
   "account",
   "topic",
   "tag",
+  "incident",
 ] as const;
 
 /** One of the built-in reports, which need no model. */

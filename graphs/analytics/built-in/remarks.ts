@@ -7,6 +7,13 @@ export function remarksOn({ report, by }: ReportRequest, rows: Rows["data"]): st
   return [
     ...(by?.includes("tag") ? ["A ticket with several tags counts under each."] : []),
     ...(report === "model_use" ? costRemarks(rows) : []),
+    ...(report === "incidents"
+      ? [
+          by?.includes("incident")
+            ? "Those with the most tickets come first. The duration of an open incident runs until now."
+            : "An incident counts under the day on which it was opened. Durations are of the resolved ones alone.",
+        ]
+      : []),
     ...(report === "outcomes"
       ? ["“No feedback” means that the asker fell silent. It is not counted as resolved."]
       : []),

@@ -19,7 +19,7 @@ export async function runReport(
   request: ReportRequest,
   tools: Pick<Inquiry["tools"], "call">,
 ): Promise<RanReport | string> {
-  const { inBusinessHours, ...args } = request;
+  const { inBusinessHours, charted, ...args } = request;
   const rows = await tools.call<Rows & { sql: string; keys: string[] }>("run_report", {
     ...args,
     by: groupsOf(request),
@@ -29,9 +29,11 @@ export async function runReport(
   const title = titleOf(request);
   const [x, series = null, ...further] = rows.keys;
   const business = inBusinessHours ? rows.columns.find((name) => name.includes("_business_")) : undefined;
-  const first = business ?? rows.columns[rows.keys.length] ?? "";
+  // A list of incidents has each one's own time, in place of the median.
+  const time = rows.columns.find((name) => name === charted || `median_${name}` === charted);
+  const first = business ?? time ?? rows.columns[rows.keys.length] ?? "";
   const drawn = rows.columns.includes("missed_resolution") ? [first, "missed_resolution"] : [first];
-  const isTime = request.report.endsWith("_time");
+  const isTime = request.report.endsWith("_time") || time !== undefined;
   // Times do not add up, as counts do. Nor do tags, of which a ticket can have several.
   const stacks = !isTime && series !== "tag";
   const type = request.per && isTime ? "line" : request.report === "outcomes" && !series ? "pie" : "bar";

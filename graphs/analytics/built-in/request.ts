@@ -2,6 +2,7 @@ import { DateTime } from "luxon";
 import type { ReportRequest as BasicRequest } from "../../../src/domain/analytics.ts";
 import { head } from "../../../src/domain/text.ts";
 import { isFiller, isIn, mendSlips, takeFilters } from "../../../src/models/vocabulary.ts";
+import { type IncidentWishes, isAboutIncidents, readIncidentWishes } from "./incidents.ts";
 import { takePeriod, toPeriod } from "./period.ts";
 import { takeTag } from "./tag.ts";
 
@@ -14,7 +15,14 @@ export interface ReportRequest extends Omit<BasicRequest, "by"> {
 
   /** The table has both kinds of time. This chooses the one to chart. */
   inBusinessHours?: boolean | undefined;
+  charted?: IncidentWishes["charted"];
 }
+
+/** What any question may say, whichever report it asks for. */
+type Choices = Pick<ReportRequest, "period" | "per"> & {
+  by: Group[];
+  only: NonNullable<ReportRequest["only"]>;
+};
 
 /** Some patterns below look back over the whole question from each of its words. */
 const READ_LENGTH = 1000;
@@ -74,7 +82,7 @@ const OF_ESCALATIONS: [general: Report, narrowed: Report, title: string][] = [
   ["ticket_ratings", "ratings", "Ratings of escalations"],
 ];
 
-const GROUP_WORDS: Record<Group, string> = {
+const GROUP_WORDS: Record<Exclude<Group, "incident">, string> = {
   priority: "priorit(?:y|ies)",
   status: "status(?:es)?",
   assignee: "assignees?|agents?|owners?",
@@ -144,9 +152,54 @@ function isUnread(word: string): boolean {
   return isIn(word, "negation", "condition") || !(isFiller(word) || isIn(word, "report"));
 }
 
+function unreadIn({ rest }: Reader): string[] {
+  return (rest.match(/[\p{L}\p{N}']+/gu) ?? []).filter(isUnread);
+}
+
+function takeTop(reader: Reader): number | undefined {
+  return Number(reader.take(/(?<=\btop )\d{1,2}\b/)?.[0]) || undefined;
+}
+
+function stepOfTrend(period: ReportRequest["period"]): ReportRequest["per"] {
+  const days = period ? DateTime.fromISO(period.to).diff(DateTime.fromISO(period.from), "days").days : 90;
+  return days <= 45 ? "day" : "week";
+}
+
+/** Such a report is of how things stand, and needs no period. */
+function isOfNow({ report, only }: ReportRequest): boolean {
+  return report === "backlog" || report === "customers" || (!!only?.status && only.status !== "resolved");
+}
+
+/** Incidents and tickets have other groups and filters, so only the time carries over between them. */
+function timeOf({ report, period, per }: ReportRequest): ReportRequest {
+  return { report, period, per };
+}
+
+function incidentsRequest(reader: Reader, asked: Choices, previous: ReportRequest | null): ReportRequest {
+  const top = takeTop(reader);
+  const { isListed, status, charted, rest } = readIncidentWishes(reader.rest);
+  reader.rest = rest;
+  const period = asked.period ?? previous?.period;
+  const isTrend = OVER_TIME.test(rest) && asked.by.length === 0;
+  const step = asked.per ?? (isTrend ? stepOfTrend(period) : undefined);
+  const groups = asked.by.length > 0 ? asked.by : (previous?.by ?? []);
+  // A list has no steps, so asking for one ends the other.
+  const isList = !step && (isListed || groups.includes("incident"));
+  const others = groups.filter((group) => group !== "incident");
+  return {
+    report: "incidents",
+    period,
+    per: isList ? undefined : (step ?? previous?.per),
+    by: isList ? ["incident", ...others] : others,
+    only: { ...previous?.only, ...asked.only, ...(status && { status }) },
+    top: top ?? previous?.top,
+    charted: charted ?? previous?.charted,
+  };
+}
+
 function withDefaults(request: ReportRequest, today: DateTime, isAllTime: boolean): ReportRequest {
   const { report, per } = request;
-  const isAboutNow = (report === "backlog" || report === "customers" || request.only?.status) && !per;
+  const isAboutNow = isOfNow(request) && !per;
   // Whole steps, so that the first is not a short one.
   const stepsBack = { day: 29, week: 12, month: 11, quarter: 3, year: 2 };
   const from = per ? today.minus({ [per]: stepsBack[per] }).startOf(per) : today.minus({ days: 89 });
@@ -159,10 +212,10 @@ function withDefaults(request: ReportRequest, today: DateTime, isAllTime: boolea
   };
 }
 
-/** The report that a question asks for, or `previous` as the question changes it. Null when none fits. */
+/** The report that a question asks for, or `last` as the question changes it. Null when none fits. */
 export function readRequest(
   question: string,
-  previous: ReportRequest | null,
+  last: ReportRequest | null,
   today: DateTime,
 ): { request: ReportRequest; ignored: string[] } | null {
   // The tag goes first, since it may be any word, such as "urgent" or "march".
@@ -176,18 +229,34 @@ export function readRequest(
   const step = (stepNamed ?? stepAdverb?.replace("dai", "day")) as ReportRequest["per"];
   const by = readGroups(reader);
   const only = { ...readFilters(reader), ...(tag && { tag }) };
+  const followsIncidents = last?.report === "incidents";
+  if (isAboutIncidents(reader.rest, followsIncidents)) {
+    const request = incidentsRequest(
+      reader,
+      { period, per: step, by, only },
+      followsIncidents ? last : last && timeOf(last),
+    );
+    const staysAllTime = followsIncidents && !request.period && !request.per;
+    return {
+      request: withDefaults(request, today, isAllTime || staysAllTime),
+      ignored: [...(businessHours ? [businessHours] : []), ...unreadIn(reader)].slice(0, 8),
+    };
+  }
+
+  const previous = followsIncidents ? timeOf(last) : last;
   const match = REPORTS.find(([, , words]) => reader.rest.search(words) >= 0);
   // In a follow-up, "only premium customers" does not ask for another report.
   const isNarrowing =
     OF_ESCALATIONS.some(([general]) => general === previous?.report) && /\b(?:only|just)\b/.test(reader.rest);
-  const filters: Report[] = previous
-    ? ["volume", "customers", ...(isNarrowing ? ["escalations" as const] : [])]
-    : [];
+  const filters: Report[] =
+    previous && !followsIncidents
+      ? ["volume", "customers", ...(isNarrowing ? ["escalations" as const] : [])]
+      : [];
   const named = match && !filters.includes(match[0]) ? match[0] : undefined;
   const general = named ?? previous?.report;
   if (!general) return null;
   const report = narrowToEscalations(general, reader, by);
-  const top = Number(reader.take(/(?<=\btop )\d{1,2}\b/)?.[0]) || undefined;
+  const top = takeTop(reader);
   if (match) reader.take(match[2]);
   if (!["backlog", "customers"].includes(report) && reader.take(IS_OPEN)) only.status = "unresolved";
   // "How many customers opened tickets" does not ask for a count of tickets.
@@ -199,19 +268,17 @@ export function readRequest(
   const status = report === "customers" ? reader.take(/\b(active|disabled)\b/)?.[1] : undefined;
   const isBare = !previous && by.length === 0 && !/\bhow many|count|number|total/.test(reader.rest);
   const isTrend = OVER_TIME.test(reader.rest) ? by.length === 0 : isBare && report === "volume";
-  const days = period ? DateTime.fromISO(period.to).diff(DateTime.fromISO(period.from), "days").days : 90;
   const isTime = report.endsWith("_time");
 
   const request = {
     report,
     period: period ?? previous?.period,
-    per: step ?? previous?.per ?? (isTrend ? (days <= 45 ? "day" : "week") : undefined),
+    per: step ?? previous?.per ?? (isTrend ? stepOfTrend(period) : undefined),
     by: by.length > 0 ? by : (previous?.by ?? (report === "backlog" && isBare ? ["status" as const] : [])),
     only: { ...previous?.only, ...only, ...(status && { status }) },
     top: top ?? previous?.top,
     ...(isTime && (businessHours || previous?.inBusinessHours) && { inBusinessHours: true }),
   };
-  const ignored = (reader.rest.match(/[\p{L}\p{N}']+/gu) ?? []).filter(isUnread);
   return {
     request: withDefaults(
       request,
@@ -221,7 +288,7 @@ export function readRequest(
     ignored: [
       ...(miscounted ? [`how many ${miscounted}`] : []),
       ...(businessHours && !isTime ? [businessHours] : []),
-      ...ignored,
+      ...unreadIn(reader),
     ].slice(0, 8),
   };
 }
@@ -232,7 +299,8 @@ export function groupsOf({ report, by = [] }: ReportRequest): Group[] {
 }
 
 /** Names the period and every filter, so that a reader can see if one was missed. */
-export function titleOf({ report, period, per, by: groups = [], only = {} }: ReportRequest): string {
+export function titleOf(request: ReportRequest): string {
+  const { report, period, per, by: groups = [], only = {} } = request;
   const by = groups.filter((group) => group !== "account" || !PER_ACCOUNT.includes(report));
   const filters = Object.entries(only).flatMap(([group, value]) =>
     value ? `${group} ${group === "status" ? value.replace("_", " ") : value}` : [],
@@ -240,18 +308,16 @@ export function titleOf({ report, period, per, by: groups = [], only = {} }: Rep
   const name =
     report === "backlog" && period
       ? "Still unresolved, of tickets opened"
-      : (REPORTS.find(([one]) => one === report)?.[1] ??
-        OF_ESCALATIONS.find(([, one]) => one === report)?.[2]);
+      : report === "incidents"
+        ? "Incidents opened"
+        : (REPORTS.find(([one]) => one === report)?.[1] ??
+          OF_ESCALATIONS.find(([, one]) => one === report)?.[2]);
   const subject = [
     name,
     per && `per ${per}`,
     by.length > 0 && `by ${by.join(" and ")}`,
     filters.length > 0 && `(${filters.join(", ")})`,
   ];
-  const when = period
-    ? `${period.from} to ${period.to}`
-    : report === "backlog" || report === "customers" || only.status
-      ? "now"
-      : "all time";
+  const when = period ? `${period.from} to ${period.to}` : isOfNow(request) ? "now" : "all time";
   return `${subject.filter(Boolean).join(" ")}, ${when}`;
 }

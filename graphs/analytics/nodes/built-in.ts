@@ -6,7 +6,7 @@ import type { AnalyticsNode } from "../state.ts";
 
 const WHAT_THERE_IS =
   "I can report ticket volume, the backlog, response and resolution times, missed deadlines, ratings, top customers, " +
-  "and how conversations ended. Try “tickets per week by priority”, or by account, topic or tag. Other questions need a model.";
+  "incidents, and how conversations ended. Try “tickets per week by priority”, or by account, topic or tag. Other questions need a model.";
 
 /** Answers the common questions with no model, and names any words that it could not apply. */
 export const builtIn: AnalyticsNode = async ({ notes }, { question, previous, tools, timeZone }) => {

@@ -98,7 +98,9 @@ test("reports go by account, topic and tag, and leave out what was dismissed or 
     expect(await run(report, more), report).toEqual(expected);
 
   const everyWay = { period, per: "month", top: 3, by: ["account", "topic", "tag"], only: { tag: "vip" } };
-  for (const report of REPORTS.filter((one) => !["outcomes", "customers", "model_use"].includes(one)))
+  for (const report of REPORTS.filter(
+    (one) => !["outcomes", "customers", "model_use", "incidents"].includes(one),
+  ))
     expect(
       (await db.query(reportSql({ report, ...everyWay }).sql)).fields.map(({ name }) => name),
       report,

@@ -99,6 +99,8 @@ test("every view and column is documented, and every built-in report runs, also 
     "conversations",
     "customers",
     "escalations",
+    "incident_tickets",
+    "incidents",
     "model_use",
     "tickets",
   ]);

@@ -23,7 +23,9 @@ export interface ShownReport {
   /** It can be drawn day by day. */
   isOverTime?: true;
   /** It goes by this whatever is chosen. */
-  always?: ReportGroup;
+  always?: ReportGroup | "incident";
+  /** The measures that the page shows, where the others are text or can be missing. The download has them all. */
+  onPage?: string[];
   /** Its first column is a few kinds, such as good and bad, into which a chosen grouping is split. */
   hasKinds?: true;
 }
@@ -58,6 +60,15 @@ export const SHOWN_REPORTS: ShownReport[] = [
     report: "outcomes",
     groups: ["platform"],
     hasKinds: true,
+  },
+  { name: "incidents", title: "Incidents opened", report: "incidents", groups: ["status"], isOverTime: true },
+  {
+    name: "largest-incidents",
+    title: "Incidents with the most tickets",
+    report: "incidents",
+    groups: ["status"],
+    always: "incident",
+    onPage: ["tickets", "accounts"],
   },
 ];
 
@@ -111,7 +122,7 @@ export function requestFor(shown: ShownReport, choice: Choice): { request: Repor
   const per = isOverTime && choice.per !== "period" ? choice.per : undefined;
   const chosen = choice.by && groups.includes(choice.by) ? choice.by : undefined;
   const needsGroup = report === "backlog" || (isOverTime && !per);
-  const by = [always, chosen ?? (needsGroup ? "priority" : undefined)].filter((group) => group !== undefined);
+  const by = [always, chosen ?? (needsGroup ? groups[0] : undefined)].filter((group) => group !== undefined);
   const notes = [
     ...(whole.period ? [] : ["These are the tickets that are unresolved now, whatever the period."]),
     ...(report === "ticket_missed_deadlines"

@@ -31,6 +31,10 @@ function withTop(request: ReportRequest, most: number): ReportRequest {
   return request.per && request.by?.length ? { ...request, top: most + 1 } : request;
 }
 
+function forPage(report: RanReport, { onPage }: ShownReport): RanReport {
+  return onPage ? { ...report, result: { ...report.result, columns: [...report.keys, ...onPage] } } : report;
+}
+
 export function reportRoutes({
   db,
   adapters,
@@ -81,7 +85,7 @@ export function reportRoutes({
       const shown = reportNamed(params.name);
       const { request, notes } = requestFor(shown, readChoice(query, now()));
       const report = await run(withTop(request, MOST_COLOURS), response);
-      const figures = figuresOf(report, shown.hasKinds ?? false, await wordsFor(report));
+      const figures = figuresOf(forPage(report, shown), shown.hasKinds ?? false, await wordsFor(report));
       const remarks = remarksOn(request, report.result.data);
       response.json({ ...figures, notes: [...notes, ...figures.notes, ...remarks] } satisfies Figures);
     })

@@ -418,6 +418,10 @@ report_problem:
     - all of our terminals went dead
     - nothing works for anyone on the team
     - we're having an outage
+    - is this yet another outage
+    - not another outage, nothing loads
+    - an outage again? we can't get in
+    - looks like another outage on your end
     - website won't load at all
     - the network has been out for hours
     - all systems down and we can't take orders

@@ -2073,6 +2073,18 @@ report:
     - model usage this month
     - escalations by reason
     - escalations per week
+    - how long did incidents last on average last quarter
+    - how long do our outages typically last
+    - how long did the outages last in March
+    - average duration of our incidents this year
+    - what were our longest outages last year
+    - how many incidents are still open
+    - are outages going up or down
+    - list last quarter's incidents one by one
+    - list incidents in June with their durations
+    - which incidents did we have this year
+    - which outages did we have in Q2
+    - monthly incident report
     - top customers last quarter
     - which accounts have the most unresolved tickets
     - who has the most open tickets
