@@ -2,8 +2,6 @@ create table incidents (
   id integer primary key generated always as identity,
   -- For staff. Customers are told only what a lead has confirmed.
   title text not null,
-  -- Set while the title is that ticket's words, so that it can be erased with them.
-  title_ticket_id integer references tickets on delete set null,
   opened_by text not null,
   opened_at timestamptz not null default now(),
   resolved_at timestamptz
@@ -100,7 +98,7 @@ create view reporting.incidents as
   from incidents i,
   lateral (
     select count(*)::int as tickets, count(distinct customer_id)::int as accounts
-    from incident_tickets join tickets t on t.id = ticket_id where incident_id = i.id
+    from incident_tickets join tickets t on t.id = ticket_id where incident_id = i.id and not is_dismissed
   ) linked,
   lateral (
     select count(*)::int as updates, min(sent_at) as first_sent_at from broadcasts where incident_id = i.id and recipients > 0
@@ -109,10 +107,16 @@ create view reporting.incidents as
 create view reporting.incident_tickets as select incident_id, ticket_id from incident_tickets;
 
 comment on view reporting.incidents is 'Outages and other problems that many customers met at once, as a lead confirmed them';
+comment on column reporting.incidents.id is 'The incident''s number';
+comment on column reporting.incidents.title is 'What staff call it';
+comment on column reporting.incidents.opened_at is 'When a lead opened it, which may be after the problem began';
+comment on column reporting.incidents.resolved_at is 'When a lead resolved it; null while it is open';
 comment on column reporting.incidents.status is 'open or resolved';
-comment on column reporting.incidents.duration_minutes is 'Clock minutes from its opening to its resolve, or to now';
-comment on column reporting.incidents.tickets is 'How many tickets are linked to it';
-comment on column reporting.incidents.accounts is 'How many customers those tickets belong to; guests are not counted';
+comment on column reporting.incidents.duration_minutes is 'Clock minutes from its opening until it was resolved, or until now. For a typical duration, take the resolved ones alone';
+comment on column reporting.incidents.tickets is 'How many tickets are linked to it, apart from dismissed ones';
+comment on column reporting.incidents.accounts is 'How many customers those tickets belong to; guests are not counted. A sum over incidents can count a customer twice';
 comment on column reporting.incidents.updates is 'How many updates were sent to customers, counting the one that resolved it';
 comment on column reporting.incidents.first_update_minutes is 'Clock minutes from its opening to the first update; null if none was sent';
 comment on view reporting.incident_tickets is 'Which tickets are linked to which incident. Joins incidents.id and tickets.id';
+comment on column reporting.incident_tickets.incident_id is 'Joins incidents.id';
+comment on column reporting.incident_tickets.ticket_id is 'Joins tickets.id. A ticket can be in several incidents, one after another';

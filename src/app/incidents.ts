@@ -27,7 +27,7 @@ export function createIncidents(desk: Desk, skim: Agent["skim"]): IncidentParts 
   const reach = { roster, platforms, isChannel: isChannelAddress };
   const reader = new ReportReader(skim);
   const incidents = new Incidents({ engineering: tickets.engineering, publish });
-  const proposals = new Proposals({ outbox, roster, linkTo, incidents });
+  const proposals = new Proposals({ outbox, roster, linkTo, incidents, reader });
   const previews = new Previews({ voices, reach });
   const sending = new Sending({ outbox, voices, tickets, reach, publish });
   const latecomers = new Latecomers({ db, outbox, voices, tickets, incidents, reader });

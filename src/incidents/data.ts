@@ -1,21 +1,14 @@
-import { ERASED } from "../infra/erasure/mentions.ts";
 import type { ErasurePart } from "../infra/erasure/part.ts";
 import { stripColumns } from "../infra/erasure/rewrite.ts";
 import type { Export } from "../infra/postgres/bulk.ts";
+import type { Sql } from "../infra/postgres/database.ts";
 import { oldRows, type RetentionPart } from "../infra/postgres/retention.ts";
 import { DAY_MS } from "../infra/time.ts";
 
-// The erasure, retention and export of incidents and announcements.
+// The erasure, retention, restore and export of incidents and announcements.
 
 /** An incident is the company's, and stays. The links of their tickets go with the tickets. */
 export const incidentsErasure: ErasurePart = {
-  async remove(sql) {
-    await sql.query(
-      `update incidents set title = '${ERASED}' where title_ticket_id in (table their_tickets)`,
-    );
-    return {};
-  },
-
   strip: (sql, { mentions }) =>
     stripColumns(sql, mentions, [
       { table: "incidents", columns: ["title"] },
@@ -36,6 +29,11 @@ export const incidentsRetention: RetentionPart = {
     oldRows({ keptFor: 7 * DAY_MS, table: "incident_reports", where: "reported_at < $1" }),
   ],
 };
+
+/** A preview in a backup may have been sent afterwards, by the database that was lost. */
+export async function outdatePreviews(sql: Sql): Promise<void> {
+  await sql.query("update broadcasts set status = 'outdated' where status = 'previewed'");
+}
 
 export const incidentsExport: Export = {
   columns: "id title opened_by opened_at resolved_at ticket_ids updates".split(" "),

@@ -5,7 +5,7 @@ import type { Transaction } from "../infra/postgres/database.ts";
 import { type Actor, requireLead } from "../tickets/actor.ts";
 import type { EngineeringCommands } from "../tickets/engineering.ts";
 import { lockOpenTicket, lockTicket } from "../tickets/store.ts";
-import { type TicketState, titleOf } from "../tickets/ticket.ts";
+import { isResolved, type TicketState, titleOf } from "../tickets/ticket.ts";
 import { incidentEvent } from "./events.ts";
 import {
   deleteLink,
@@ -31,8 +31,9 @@ export interface IncidentOptions {
 
 export interface Opening {
   title: string;
-  titleTicketId?: number;
-  /** They must be locked, and in no open incident. */
+  /** It was made from its tickets, so another incident may have it too. */
+  isTitleMade?: boolean;
+  /** As `lockUnlinked` gives them. */
   tickets?: TicketState[];
 }
 
@@ -56,6 +57,16 @@ function inOrder(ticketIds: number[]): number[] {
   return [...new Set(ticketIds)].sort((a, b) => a - b);
 }
 
+/** Locks them all, and returns those that are open and in no open incident. */
+export async function lockUnlinked(tx: Transaction, ticketIds: number[]): Promise<TicketState[]> {
+  const unlinked: TicketState[] = [];
+  for (const id of ticketIds) {
+    const ticket = await lockTicket(tx, id);
+    if (!isResolved(ticket) && !(await openIncidentOfTicket(tx, id))) unlinked.push(ticket);
+  }
+  return unlinked;
+}
+
 /** What a lead does to an incident, short of writing to customers. A refusal is thrown, and changes nothing. */
 export class Incidents {
   private readonly options: IncidentOptions;
@@ -65,13 +76,13 @@ export class Incidents {
   }
 
   async open(tx: Transaction, actor: Actor, opening: Opening): Promise<Incident> {
-    const { titleTicketId = null, tickets = [] } = opening;
+    const { tickets = [] } = opening;
     const lead = requireLead(actor);
     const title = requireTitle(opening.title);
     const twin = (await openIncidents(tx)).find((open) => open.title.toLowerCase() === title.toLowerCase());
-    if (twin && titleTicketId === null)
+    if (twin && !opening.isTitleMade)
       throw new Refused(`Incident ${twin.id} is open under that title, so I've opened no other.`);
-    const incident = await insertIncident(tx, { title, titleTicketId, openedBy: lead.id });
+    const incident = await insertIncident(tx, title, lead.id);
     for (const ticket of tickets) await this.add(tx, actor, incident, ticket);
     await this.options.publish(tx, await incidentEvent(tx, "incident.opened", incident));
     return incident;

@@ -44,7 +44,9 @@ export class Latecomers {
     const { db, reader } = this.options;
     const { acts, request } = understanding;
     if (message.content.tooLong || !acts.every(({ type }) => ABOUT_A_PROBLEM.includes(type))) return null;
-    const incident = await reader.incidentFor(db, request);
+    // A second question would be closed with the incident, and never answered.
+    const requests = acts.filter(({ type }) => type !== "chatter").map(({ words }) => words);
+    const incident = await reader.incidentFor(db, request, requests.length > 1 ? requests : []);
     return incident && ((tx) => this.answer(tx, message, understanding, incident.id));
   };
 
@@ -93,7 +95,7 @@ export class Latecomers {
     const current = await openIncidentOfTicket(tx, opened.ticket.id);
     const incident = await lockIfOpen(tx, current?.id ?? incidentId);
     if (!incident) throw new SituationChanged("Its incident was resolved meanwhile.");
-    const ticket = await incidents.add(tx, actor, incident, opened.ticket);
+    const ticket = await incidents.add(tx, { ...actor, person: null }, incident, opened.ticket);
 
     const update = await latestUpdate(tx, incident.id);
     const news: Reply = update
@@ -106,7 +108,9 @@ export class Latecomers {
     ];
     const recipient = recipientsOf(ticket).find((one) => one.conversationId === conversationId);
     if (!update || !recipient) return { ticket, reply, deliveryRef: null };
-    await noteOnTicket(tx, tickets.engineering, update, ticket.id, []);
+    // The customer can read that note, and a draft may yet be discarded.
+    const isDraft = (await placeState(tx, message.place)).mode === "draft";
+    if (!isDraft) await noteOnTicket(tx, tickets.engineering, update, ticket.id, []);
     return { ticket, reply, deliveryRef: await refForMany(tx, ticket, recipient, update.sentBy) };
   }
 }

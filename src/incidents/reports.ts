@@ -8,7 +8,7 @@ import { HOUR_MS } from "../infra/time.ts";
 import { readTickets } from "../tickets/store.ts";
 import type { TicketState } from "../tickets/ticket.ts";
 import { updatesOf } from "./broadcasts/store.ts";
-import { incidentOf, type Report } from "./matching/matching.ts";
+import { incidentOf, type KnownIncident, type Report } from "./matching/matching.ts";
 import { recentReports } from "./proposals/store.ts";
 import { confirmedTicketIdsOf, type Incident, openIncidents } from "./store.ts";
 
@@ -47,14 +47,17 @@ export class ReportReader {
     return recent.filter(({ issue }) => incidentOf(this.read(issue), [incident]));
   }
 
-  /** The open incident that these words are about, if there is exactly one. */
-  async incidentFor(sql: Sql, text: string): Promise<Incident | null> {
-    const known = [];
+  /** The open incident that these words are about, if there is exactly one. Each of `parts` must be about it too. */
+  async incidentFor(sql: Sql, text: string, parts: string[] = []): Promise<Incident | null> {
+    const known: (Incident & KnownIncident)[] = [];
     for (const incident of await openIncidents(sql)) {
       const tickets = await readTickets(sql, await confirmedTicketIdsOf(sql, incident.id, TICKETS_COMPARED));
       const updates = (await updatesOf(sql, incident.id)).map(({ words }) => words);
       known.push({ ...incident, updates, reports: tickets.map(({ issue }) => this.read(issue)) });
     }
-    return known.length > 0 ? incidentOf(this.read(text), known) : null;
+    const incident = known.length > 0 ? incidentOf(this.read(text), known) : null;
+    return incident && parts.every((part) => incidentOf(this.read(part), known) === incident)
+      ? incident
+      : null;
   }
 }

@@ -10,28 +10,17 @@ export interface Incident {
   resolvedAt: Date | null;
 }
 
-export interface NewIncident {
-  title: string;
-  /** The ticket whose words the title is, if any. */
-  titleTicketId: number | null;
-  openedBy: Address;
-}
-
 const COLUMNS = `id, title, opened_by as "openedBy", opened_at as "openedAt", resolved_at as "resolvedAt"`;
 
 async function select(sql: Sql, rest: string, values: unknown[] = []): Promise<Incident[]> {
   return (await sql.query<Incident>(`select ${COLUMNS} from incidents ${rest}`, values)).rows;
 }
 
-export function insertIncident(
-  tx: Transaction,
-  { title, titleTicketId, openedBy }: NewIncident,
-): Promise<Incident> {
-  return one<Incident>(
-    tx,
-    `insert into incidents (title, title_ticket_id, opened_by) values ($1, $2, $3) returning ${COLUMNS}`,
-    [title, titleTicketId, openedBy],
-  );
+export function insertIncident(tx: Transaction, title: string, openedBy: Address): Promise<Incident> {
+  return one(tx, `insert into incidents (title, opened_by) values ($1, $2) returning ${COLUMNS}`, [
+    title,
+    openedBy,
+  ]);
 }
 
 export async function requireIncident(sql: Sql, id: number): Promise<Incident> {
@@ -68,7 +57,7 @@ export function lastResolvedIncidents(sql: Sql, count: number): Promise<Incident
 }
 
 export async function setTitle(tx: Transaction, id: number, title: string): Promise<void> {
-  await tx.query("update incidents set title = $2, title_ticket_id = null where id = $1", [id, title]);
+  await tx.query("update incidents set title = $2 where id = $1", [id, title]);
 }
 
 export function markResolved(tx: Transaction, id: number): Promise<Incident> {

@@ -107,7 +107,7 @@ export interface SaidPost {
   trace: TraceStep[] | null;
 }
 
-/** What the bot said. A post whose delivery is followed, such as a reply from staff, is its sender's to show. */
+/** What the bot said. A notice whose delivery is followed, such as a reply from staff, is its sender's to show. */
 export async function postsBefore(sql: Sql, excerpt: Excerpt, slice: Slice): Promise<SaidPost[]> {
   if (excerpt.length === 0) return [];
   const { rows } = await sql.query<SaidPost>({
@@ -115,7 +115,7 @@ export async function postsBefore(sql: Sql, excerpt: Excerpt, slice: Slice): Pro
       with said as (
         select o.* from jsonb_to_recordset($5) as part (id uuid, times tstzmultirange)
         join outbox o on o.conversation_id = part.id and created_at <@ times
-        where ${DELIVERED_IN_PLACE} and delivery_ref is null and ${latestBefore("finished_at", "p", "o.id")}
+        where ${DELIVERED_IN_PLACE} and (delivery_ref is null or kind = 'reply') and ${latestBefore("finished_at", "p", "o.id")}
       ), answered as materialized (
         select id, report ->> 'replyId' as reply_id, report -> 'trace' as trace from turns
         where conversation_id in (select conversation_id from said) and report ->> 'replyId' = any(array(select id::text from said))

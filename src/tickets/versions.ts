@@ -20,6 +20,7 @@ const NOBODYS_DOING: TicketChange["type"][] = [
   "deadline_missed",
   "nudged",
   "snooze_ended",
+  "issue_filed",
 ];
 
 const MOST_CHANGES = 20;

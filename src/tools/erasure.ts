@@ -10,7 +10,8 @@ const CHANGED_THEIR_ACCOUNT = `tool = 'update_customer' and result #>> '{data,id
 const CHANGED_THEIR_CONTACT = `tool = 'add_contact' and result #>> '{data,id}' in (select id::text from their_contacts)`;
 const CHANGED_THEIR_DETAILS = `(${CHANGED_THEIR_ACCOUNT} or ${CHANGED_THEIR_CONTACT})`;
 const IS_BY_STAFF = "role in ('staff', 'lead')";
-const WRITING_ACTIONS = "^(add_contact$|create_|comment_on_|update_|escalate_|reply$|link_customer$)";
+const WRITING_ACTIONS =
+  "^(add_contact$|create_|comment_on_|update_|escalate_|reply$|link_customer$|draft_issue$|edit_issue$)";
 
 export async function hasActedAsStaff(sql: Sql, who: Address): Promise<boolean> {
   return (

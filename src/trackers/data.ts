@@ -1,4 +1,3 @@
-import { ERASED } from "../infra/erasure/mentions.ts";
 import type { ErasurePart } from "../infra/erasure/part.ts";
 import { stripColumns } from "../infra/erasure/rewrite.ts";
 import type { Export } from "../infra/postgres/bulk.ts";
@@ -7,12 +6,12 @@ import { DAY_MS } from "../infra/time.ts";
 
 // The erasure, retention and export of what is stored about issues. The issues themselves are the tracker's.
 
-/** Links and filings go with their tickets. An issue's title is often a customer's own words. */
+/** Links and filings go with their tickets. So does our copy of an issue, unless other tickets wait on it. */
 export const trackersErasure: ErasurePart = {
   async remove(sql) {
     await sql.query(
-      `update tracker_issues set title = '${ERASED}'
-       where id in (select issue_id from ticket_issues where ticket_id in (table their_tickets))`,
+      `delete from tracker_issues
+       where not exists (select from ticket_issues where issue_id = id and ticket_id not in (table their_tickets))`,
     );
     await sql.query(
       "delete from issue_filings where status <> 'waiting' and ticket_id in (select ticket_id from their_participants)",

@@ -18,13 +18,9 @@ function issueProblem({ tracker, state, problem }: AwaitedIssue, names: string[]
   return names.includes(tracker) ? problem : `its tracker, “${tracker}”, ${NO_LONGER_SET_UP}`;
 }
 
-/** As the workers last found them, each without its full stop. `names` are the policy's trackers. */
-export async function trackerProblems(sql: Sql, names: string[]): Promise<string[]> {
+/** Those of single issues and filings, each without its full stop. `names` are the policy's trackers. */
+export async function issueProblems(sql: Sql, names: string[]): Promise<string[]> {
   const problems: string[] = [];
-  for (const name of names) {
-    const problem = await trackerProblem(sql, name);
-    if (problem) problems.push(`the tracker “${name}”: ${problem}`);
-  }
   for (const issue of await awaitedIssues(sql)) {
     const problem = issueProblem(issue, names);
     if (problem)
@@ -39,6 +35,16 @@ export async function trackerProblems(sql: Sql, names: string[]): Promise<string
     if (why) problems.push(`the issue of ticket #${ticketId} is not filed: ${why}`);
   }
   return [...new Set(problems.map(withoutFullStop))];
+}
+
+/** The same, after those of whole trackers, as the workers last found them. */
+export async function trackerProblems(sql: Sql, names: string[]): Promise<string[]> {
+  const problems: string[] = [];
+  for (const name of names) {
+    const problem = await trackerProblem(sql, name);
+    if (problem) problems.push(`the tracker “${name}”: ${withoutFullStop(problem)}`);
+  }
+  return [...problems, ...(await issueProblems(sql, names))];
 }
 
 /** For the doctor. It asks the tracker, and writes nothing there. */

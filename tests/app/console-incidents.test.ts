@@ -111,6 +111,7 @@ test("a lead takes an incident from its proposal to its end, and staff only look
   const late = await bo.ticket((await world.ticketOf(4)).id);
   expect(await bo.story(late.id)).toEqual(
     expect.arrayContaining([
+      saying("bot: We know"),
       "The ticket was linked to incident 1",
       "The ticket is now waiting on someone else",
       `The bot's reply says that the problem is known, with the latest update from Ada: “${WORDS}”`,

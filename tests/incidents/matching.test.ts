@@ -5,7 +5,7 @@ import { STRANGER } from "../../graphs/support/memory.ts";
 import { skim } from "../../graphs/support/understand/read.ts";
 import { NO_CONTEXT } from "../../src/domain/acts.ts";
 import { seededRandom } from "../../src/domain/random.ts";
-import { incidentOf, mayBeWidespread, reportsLike } from "../../src/incidents/matching/matching.ts";
+import { incidentOf, mayBeWidespread, reportsLike, titleFor } from "../../src/incidents/matching/matching.ts";
 import { loadClassifier } from "../../src/models/intents/classifier.ts";
 import { outsideData } from "../support/outside-data.ts";
 import { shuffled } from "../support/shuffled.ts";
@@ -189,4 +189,19 @@ describe.each([
     expect(shareOf(`${name}, narrow`, matching(NARROW_TITLES))).toBeLessThanOrEqual(limits.narrow);
     expect(shareOf(`${name}, half-hours`, halfHours)).toBeLessThanOrEqual(limits.halfHours);
   });
+});
+
+test.each([
+  [["Your site is down", "are you having an outage?", "Nothing loads for anyone here"], "Service outage"],
+  [
+    ["CSV export fails for Zebra Ltd", "My export to CSV hangs", "csv exports are broken"],
+    "Problem with csv export",
+  ],
+  [
+    ["Our timesheets won't load", "The timesheet is not loading", "Timesheets are down"],
+    "Problem with timesheets",
+  ],
+  [["I was charged twice", "You billed my card two times"], "Double charges"],
+])("the incident of %j is called %j", (texts, title) => {
+  expect(titleFor(texts.map(report))).toBe(title);
 });

@@ -17,6 +17,7 @@ test("nothing is sent to a repository that has become public, unless that is all
   const refusal = { failure: "refused", message: expect.stringContaining("allow_public") };
   await expect(tracker.check()).rejects.toMatchObject(refusal);
   await expect(tracker.create(newIssue())).rejects.toMatchObject(refusal);
+  await expect(tracker.find("#1")).rejects.toMatchObject(refusal);
   expect(fake.requests.filter(({ isWrite }) => isWrite)).toHaveLength(1);
   expect(await clientOf(fake, { allow_public: true }).create(newIssue())).toMatchObject({
     key: "acme/app#2",

@@ -64,7 +64,7 @@ export interface DispatcherOptions {
 }
 
 /** One wrong digit would message another customer. */
-function refuseIfOtherCard(cardsTicket: number | null, typed: number | null): Outcome | null {
+export function refuseIfOtherCard(cardsTicket: number | null, typed: number | null): Outcome | null {
   if (cardsTicket === null || typed === null || cardsTicket === typed) return null;
   return refuse(
     `This is the card of ticket #${cardsTicket}, so I've sent and changed nothing. For #${typed}, use its own card or a direct message to me.`,

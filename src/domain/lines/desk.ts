@@ -41,7 +41,7 @@ export const DESK_LINES = {
   issue_done:
     "Our engineers have finished their work on the problem that you reported in ticket #{ticket}. Could you check whether it works for you now?",
   issue_cancelled:
-    "Our engineers have looked at the problem that you reported in ticket #{ticket}, and have closed it without making a change. I'm sorry that I have no fix for you.",
+    "An update on the problem that you reported in ticket #{ticket}: our engineers have closed it without a fix. I'm sorry that I don't have better news.",
 
   home_welcome: "Ask me anything in the Messages tab. You can ask for a person there too.",
   home_open: "Your open tickets",

@@ -58,7 +58,7 @@ async function lockPreviewed(tx: Transaction, id: string): Promise<Broadcast> {
       throw new Refused("That was discarded, so I've sent nothing.");
     case "outdated":
       throw new Refused(
-        "Another has been sent since that was written, so I've sent nothing. Write it again.",
+        "That preview is out of date, so I've sent nothing. “incidents” shows what has been sent since.",
       );
     default:
       throw new Refused("I no longer have that preview, so I've sent nothing.");

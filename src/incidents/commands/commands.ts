@@ -18,7 +18,7 @@ import { openTicketsIn } from "../../tickets/store.ts";
 import type { Previews } from "../broadcasts/previews.ts";
 import type { Sending } from "../broadcasts/sending.ts";
 import { latestUpdate } from "../broadcasts/store.ts";
-import type { Incidents } from "../incidents.ts";
+import { type Incidents, lockUnlinked } from "../incidents.ts";
 import { listTickets, numbersOf } from "../proposals/card.ts";
 import type { Proposals } from "../proposals/proposals.ts";
 import type { ReportReader } from "../reports.ts";
@@ -73,8 +73,9 @@ export class IncidentCommands implements StaffCommands {
     this.options = options;
   }
 
+  /** Without a mention, "open an incident for the logins" is said to a colleague. */
   isCommand(text: string): boolean {
-    return readIncidentCommand({ text }) !== null;
+    return /^(?:incidents?|announce)\b/i.test(text) && readIncidentCommand({ text }) !== null;
   }
 
   async stepFor(message: TurnMessage, isAddressed: boolean): Promise<TransactionStep<Outcome> | null> {
@@ -85,11 +86,16 @@ export class IncidentCommands implements StaffCommands {
     if (press)
       return BUTTONS.includes(press.action) ? unseen((tx) => this.press(tx, actorOf(message), press)) : null;
     if (!isStaff(caller.person)) return null;
-    // "The incident is over" is as often said to a colleague, or to the customer.
-    const command = isAddressed || /^incident\b/i.test(content.text) ? readIncidentCommand(content) : null;
-    if (command && (isAddressed || caller.audience.kind === "staff"))
+    const isForBot = isAddressed || (caller.audience.kind === "staff" && this.isCommand(content.text));
+    const command = isForBot ? readIncidentCommand(content) : null;
+    if (command)
       return unseen((tx) =>
-        audited(tx, actorOf(message), { action: command.name }, () => this.run(tx, message, command)),
+        audited(
+          tx,
+          actorOf(message),
+          { action: command.name, args: "incidentId" in command ? { incident_id: command.incidentId } : {} },
+          () => this.run(tx, message, command),
+        ),
       );
     const usage = isAddressed ? usageFor(content.text) : null;
     return usage ? unseen(async () => refuse(usage)) : null;
@@ -97,7 +103,8 @@ export class IncidentCommands implements StaffCommands {
 
   press(tx: Transaction, actor: Actor, { action, id }: Press): Promise<Outcome> {
     const { proposals, sending } = this.options;
-    return audited(tx, actor, { action, args: { id } }, async () => {
+    const args = action.endsWith("broadcast") ? { broadcast_id: id } : { proposal_id: id };
+    return audited(tx, actor, { action, args }, async () => {
       if (action === "send_broadcast") return { text: await sending.confirm(tx, actor, id) };
       if (action === "discard_broadcast") {
         await sending.discard(tx, actor, id);
@@ -152,8 +159,11 @@ export class IncidentCommands implements StaffCommands {
 
   private async open(tx: Transaction, message: TurnMessage, title: string): Promise<Outcome> {
     const { incidents, reader, linkTo } = this.options;
-    const { id } = await incidents.open(tx, actorOf(message), { title });
-    const text = `Incident ${id} is open, and whoever reports it from now on is linked. ${nextStep(id)}`;
+    const cardsTicket = await ticketOfCard(tx, message.place);
+    const tickets = cardsTicket === null ? [] : await lockUnlinked(tx, [cardsTicket]);
+    const { id } = await incidents.open(tx, actorOf(message), { title, tickets });
+    const first = tickets.length > 0 ? ` with ${numbersOf(tickets)}` : "";
+    const text = `Incident ${id} is open${first}, and whoever reports it from now on is linked. ${nextStep(id)}`;
     const alike = await reader.ticketsLike(tx, title);
     if (alike.length === 0)
       return { text, more: [say(`“incident link ${id} 41 42” links earlier tickets.`)] };

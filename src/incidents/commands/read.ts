@@ -1,5 +1,5 @@
 import { firstGroups, type Groups } from "../../desk/commands/patterns.ts";
-import { withoutManners, withoutOpening } from "../../desk/commands/read.ts";
+import { onlyAsks, withoutManners, withoutOpening } from "../../desk/commands/read.ts";
 import { markdownAfter } from "../../domain/formatting.ts";
 import type { Content } from "../../domain/message.ts";
 import { ownWords, wordsToSend } from "../../domain/quotes.ts";
@@ -26,6 +26,8 @@ const OPEN = "(?:open|start|create|declare|raise|new)";
 const RESOLVE = "(?:resolved?|closed?|end)";
 const SHOW = "(?:(?:show|list)(?: me)? |(?:are there |do we have )?any |what(?:'s| is) the )?";
 const TITLE = "(?: ?:| (?:for|about|called|titled|named)(?= )| [-–—](?= ))? ?(?<title>.+)";
+/** As in "open an incident for this". */
+const NO_TITLE = `|${TICKETS}|(?:it|this|that|these|them)(?: one| tickets?)?`;
 
 function idIn({ id }: Groups): number | null {
   return id ? Number(id) : null;
@@ -89,8 +91,16 @@ export function readIncidentCommand(content: Content): IncidentCommand | null {
     )
   )
     return { name: "incidents" };
-  const show = firstGroups(line, `${SHOW}(?:status of )?incident(?: status| show)?${ID}(?: status)?`);
+  const show = firstGroups(
+    line,
+    `${SHOW}(?:status of )?incident(?: status| show)?${ID}(?: status)?`,
+    String.raw`open incident #?(?<id>\d{1,9})`,
+  );
   if (show) return { name: "incident_show", incidentId: idIn(show) };
+  return onlyAsks(content.text) ? null : readChange(line);
+}
+
+function readChange(line: string): IncidentCommand | null {
   const resolve = firstGroups(
     line,
     `incident ${RESOLVE}${ID}`,
@@ -115,7 +125,8 @@ export function readIncidentCommand(content: Content): IncidentCommand | null {
     `incident ${OPEN}\\b${TITLE}`,
     `${OPEN} (?:an? )?(?:new )?incident\\b${TITLE}`,
   );
-  return open && { name: "incident_open", title: titleIn(open) };
+  const title = open ? titleIn(open) : "";
+  return firstGroups(title, NO_TITLE) ? null : { name: "incident_open", title };
 }
 
 const USAGE: [opening: string, form: string][] = [

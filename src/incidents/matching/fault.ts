@@ -25,7 +25,9 @@ function isComplaint({ says }: Clause): boolean {
 /** "The booking system is down" is of the whole service, and "the export service is down" is not. */
 function isOfWhole({ says, isSure, names }: Clause, soundsLikeOutage: boolean): boolean {
   if (says !== "whole" || names.functions.length + names.flaws.length > 0) return false;
-  return names.things.length > 0 ? names.hasWhole && soundsLikeOutage : isSure || soundsLikeOutage;
+  return names.things.length > 0
+    ? names.hasWhole && soundsLikeOutage
+    : isSure || soundsLikeOutage || names.hasWhole;
 }
 
 /** The clause that names what fails. In "I press export and nothing happens" it comes before the complaint. */

@@ -2,6 +2,7 @@ import type { Understanding } from "../../domain/acts.ts";
 import { codesIn, gatewayErrorsIn } from "./codes.ts";
 import { areToldApart, conflict, isSame } from "./compare.ts";
 import { type Fault, faultOfMessage, faultOfTitle } from "./fault.ts";
+import { titleOfFaults } from "./title.ts";
 
 /** A customer's words, with what the local reader made of them. */
 export interface Report {
@@ -45,6 +46,14 @@ export function reportsLike<Other extends Report>(report: Report, others: Other[
     const theirs = faultOf(other);
     return theirs !== null && isSame(fault, theirs);
   });
+}
+
+/** For an incident that is opened from these reports. */
+export function titleFor(reports: Report[]): string {
+  return titleOfFaults(
+    reports.flatMap((report) => faultOf(report) ?? []),
+    reports.map(({ text }) => text),
+  );
 }
 
 function fits(text: string, fault: Fault, { title, updates, reports }: KnownIncident): boolean {

@@ -1,8 +1,6 @@
 import type { LinkTo } from "../../desk/ticket-list.ts";
 import { Refused } from "../../domain/errors.ts";
-import { ownWords } from "../../domain/quotes.ts";
 import { type Reply, type ReplyPart, say } from "../../domain/reply.ts";
-import { oneLine } from "../../domain/text.ts";
 import type { Sql, Transaction } from "../../infra/postgres/database.ts";
 import type { Outbox } from "../../messaging/outbox/outbox.ts";
 import {
@@ -12,9 +10,10 @@ import {
 } from "../../messaging/outbox/staff-posts.ts";
 import { namedLeads, type Roster } from "../../people/roster.ts";
 import { type Actor, requireLead } from "../../tickets/actor.ts";
-import { lockTicket } from "../../tickets/store.ts";
 import { isResolved, type TicketState } from "../../tickets/ticket.ts";
-import type { Incidents } from "../incidents.ts";
+import { type Incidents, lockUnlinked } from "../incidents.ts";
+import { titleFor } from "../matching/matching.ts";
+import type { ReportReader } from "../reports.ts";
 import { type Incident, lockOpenIncident, openIncidentOfTicket } from "../store.ts";
 import { describeProposal, listTickets, proposalButtons, proposalEnding } from "./card.ts";
 import {
@@ -28,13 +27,12 @@ import {
   undecidedProposals,
 } from "./store.ts";
 
-const TITLE_LENGTH = 80;
-
 export interface ProposalOptions {
   outbox: Outbox;
   roster: Roster;
   linkTo: LinkTo;
   incidents: Incidents;
+  reader: ReportReader;
 }
 
 export interface Accepted {
@@ -90,28 +88,26 @@ export class Proposals {
   }
 
   async accept(tx: Transaction, actor: Actor, proposalId: number): Promise<Accepted> {
-    const { incidents } = this.options;
+    const { incidents, reader } = this.options;
     const lead = requireLead(actor);
     const proposal = await lockUndecided(tx, proposalId);
-    const tickets: TicketState[] = [];
+    const ids = (await ticketsOfProposal(tx, proposalId)).map(({ id }) => id);
+    const tickets = await lockUnlinked(tx, ids);
     const linkedTo: number[] = [];
-    for (const { id } of await ticketsOfProposal(tx, proposalId)) {
-      const ticket = await lockTicket(tx, id);
+    for (const id of ids) {
       const current = await openIncidentOfTicket(tx, id);
       if (current) linkedTo.push(current.id);
-      else if (!isResolved(ticket)) tickets.push(ticket);
     }
     // A lead may have opened the incident by hand in the meantime.
     const half = (tickets.length + linkedTo.length) / 2;
     const knownId = linkedTo.find((id) => linkedTo.filter((other) => other === id).length >= half);
-    const [first] = tickets;
     let incident: Incident;
     if (knownId !== undefined) {
       incident = await lockOpenIncident(tx, knownId);
       for (const ticket of tickets) await incidents.add(tx, actor, incident, ticket);
-    } else if (first) {
-      const title = oneLine(ownWords(first.issue) || first.issue, TITLE_LENGTH);
-      incident = await incidents.open(tx, actor, { title, titleTicketId: first.id, tickets });
+    } else if (tickets.length > 0) {
+      const title = titleFor(tickets.map(({ issue }) => reader.read(issue)));
+      incident = await incidents.open(tx, actor, { title, isTitleMade: true, tickets });
     } else throw new Refused("None of its tickets is left to link, so I've opened no incident.");
     await this.show(tx, { ...proposal, decidedBy: lead.name, incidentId: incident.id });
     return { incident, isNew: knownId === undefined, tickets };

@@ -5,6 +5,8 @@ import { ERASED, type Mentions } from "./mentions.ts";
 /** So much of a ticket's text is in any cell that shows it. */
 export const ISSUE_START_LENGTH = 19;
 
+const LISTED_TICKET = /^([-•]) \[?(?:Ticket )?#(\d+)\b.*$/gm;
+
 export interface TheirTicket {
   id: string;
   issueStart: string;
@@ -31,6 +33,8 @@ export class ShownRecords {
 
   outOfPart(part: ReplyPart): ReplyPart {
     if (part.type === "fields" && this.isTheirTitle(part.title)) return say(ERASED);
+    if (part.type === "markdown" || part.type === "text")
+      return this.mentions.strip({ ...part, text: this.outOfList(part.text) });
     const rows = part.type === "table" && { rows: part.rows.map((row) => this.outOfRow(row)) };
     return { ...this.mentions.strip(part), ...rows };
   }
@@ -65,6 +69,13 @@ export class ShownRecords {
       return this.isTheirTitle(lines[0] ?? "") ? ERASED : lines.map(outOfLine).join("\n");
     });
     return this.mentions.strip(parts.join("\n\n"));
+  }
+
+  /** An item of a list of tickets, as in the queue or the digest, quotes its ticket. */
+  private outOfList(text: string): string {
+    return text.replace(LISTED_TICKET, (line, bullet, id) =>
+      this.ticketIds.has(id) ? `${bullet} ${ERASED}` : line,
+    );
   }
 
   private startsAsTheirIssue(cell: string): boolean {

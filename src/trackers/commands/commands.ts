@@ -1,5 +1,6 @@
 import { ticketOfCard } from "../../desk/cards/store.ts";
 import { audited } from "../../desk/commands/audited.ts";
+import { refuseIfOtherCard } from "../../desk/commands/dispatcher.ts";
 import { refuseIfTooLong } from "../../desk/commands/presses.ts";
 import { unseenByOthers } from "../../desk/commands/unseen.ts";
 import type { FormSource, StaffCommands } from "../../desk/features.ts";
@@ -9,7 +10,7 @@ import type { Action, Press } from "../../domain/message.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import { isStaff } from "../../domain/people.ts";
 import type { TurnMessage } from "../../domain/turn.ts";
-import type { Database, TransactionStep } from "../../infra/postgres/database.ts";
+import type { Database, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
 import type { Outbox } from "../../messaging/outbox/outbox.ts";
 import { type Actor, actorOf } from "../../tickets/actor.ts";
 import { readReference } from "../../tickets/references.ts";
@@ -26,6 +27,7 @@ type Step = TransactionStep<Outcome>;
 type OnTicket = Exclude<TrackerCommand, { name: "trackers" }>;
 
 const BUTTONS: Action[] = ["draft_issue", "link_issue", "file_issue", "edit_issue", "discard_issue"];
+const WHICH_TICKET = "Which ticket? Give its number, as in “file 41” or “link 41 to ENG-12”.";
 
 export interface TrackerCommandOptions {
   db: Database;
@@ -56,27 +58,27 @@ export class TrackerCommands implements StaffCommands {
   }
 
   async stepFor(message: TurnMessage, isAddressed: boolean): Promise<Step | null> {
-    const { caller, content } = message;
-    const { press } = content;
-    if (press)
-      return BUTTONS.includes(press.action)
-        ? this.logged(message, press.action, this.forPress(message, press))
-        : null;
+    const { db, outbox, connections } = this.options;
+    const { caller, content, place } = message;
+    if (content.press)
+      return BUTTONS.includes(content.press.action) ? this.forPress(message, content.press) : null;
     const command = isStaff(caller.person) && isAddressed ? this.read(content.text) : null;
     if (!command) return null;
     if (command.name === "trackers")
-      return unseenByOthers(this.options.outbox, caller, (tx) => listTrackers(tx, this.options.connections));
-    const cardsTicket = await ticketOfCard(this.options.db, message.place);
-    const ticketId = command.ticketId ?? cardsTicket ?? (await this.ticketHere(message));
-    // Staff also ask for help themselves, and "file a bug" then means a ticket.
-    const isAboutTicket = command.ticketId !== null || cardsTicket !== null;
-    if (this.options.connections.length === 0 && !isAboutTicket) return null;
-    if (ticketId === null && command.name === "draft_issue" && command.words) return null;
-    return this.logged(
-      message,
-      command.name,
-      this.forTyped(actorOf(message), command, ticketId, cardsTicket),
-    );
+      return unseenByOthers(outbox, caller, (tx) => listTrackers(tx, connections));
+
+    const cardsTicket = await ticketOfCard(db, place);
+    const named = command.ticketId ?? cardsTicket;
+    // Staff also ask for help themselves, and "file a bug: the export hangs" then means a ticket.
+    const mayBeOwnReport =
+      connections.length === 0 || (command.name === "draft_issue" && command.words !== "");
+    if (named === null && mayBeOwnReport) return null;
+    const ticketId = named ?? ticketInHand(await openTicketsIn(db, message.conversationId))?.id ?? null;
+    return this.logged(message, command.name, ticketId, async () => {
+      if (ticketId === null) throw new Refused(WHICH_TICKET);
+      const wrongCard = refuseIfOtherCard(cardsTicket, ticketId);
+      return wrongCard ? async () => wrongCard : this.forTicket(actorOf(message), command, ticketId);
+    });
   }
 
   private read(text: string): TrackerCommand | null {
@@ -84,34 +86,23 @@ export class TrackerCommands implements StaffCommands {
     return readTrackerCommand(text, names);
   }
 
-  private async ticketHere({ conversationId }: TurnMessage): Promise<number | null> {
-    return ticketInHand(await openTicketsIn(this.options.db, conversationId))?.id ?? null;
-  }
-
   /** A refusal that comes while the step is prepared is logged and told like any other. */
-  private async logged(message: TurnMessage, action: string, preparing: Promise<Step>): Promise<Step> {
-    const step = await preparing.catch((error): Step => {
+  private async logged(
+    message: TurnMessage,
+    action: string,
+    ticketId: number | null,
+    prepare: () => Promise<Step>,
+  ): Promise<Step> {
+    const step = await prepare().catch((error): Step => {
       if (error instanceof Refused) return () => Promise.reject(error);
       throw error;
     });
     return unseenByOthers(this.options.outbox, message.caller, (tx) =>
-      audited(tx, actorOf(message), { action }, () => step(tx)),
+      audited(tx, actorOf(message), { action, args: { ticket_id: ticketId } }, () => {
+        refuseIfTooLong(message.content);
+        return step(tx);
+      }),
     );
-  }
-
-  private async forTyped(
-    actor: Actor,
-    command: OnTicket,
-    ticketId: number | null,
-    cardsTicket: number | null,
-  ): Promise<Step> {
-    if (ticketId === null)
-      throw new Refused("Which ticket? Give its number, as in “file 41” or “link 41 to ENG-12”.");
-    if (cardsTicket !== null && cardsTicket !== ticketId)
-      throw new Refused(
-        `This is the card of ticket #${cardsTicket}, so I've changed nothing. For #${ticketId}, use its own card.`,
-      );
-    return this.forTicket(actor, command, ticketId);
   }
 
   private async forTicket(actor: Actor, command: OnTicket, ticketId: number): Promise<Step> {
@@ -122,27 +113,35 @@ export class TrackerCommands implements StaffCommands {
   }
 
   private async forPress(message: TurnMessage, { action, id }: Press): Promise<Step> {
-    const { db, filings, connections } = this.options;
-    const { content, voice } = message;
-    const actor = actorOf(message);
-    refuseIfTooLong(content);
-    if (action === "edit_issue")
-      return async (tx) => showFiling(await filings.edit(tx, actor, id, content.text), connections);
-    if (action === "discard_issue")
-      return async (tx) => {
-        await filings.discard(tx, actor, id);
-        return { text: "Discarded. I've filed nothing." };
-      };
-    if (action === "file_issue") {
-      const { filingId, tracker } = readFileButton(id);
-      return async (tx) => ({ text: await filings.confirm(tx, actor, filingId, tracker) });
+    const { db } = this.options;
+    if (action !== "draft_issue" && action !== "link_issue") {
+      const ticketId = (await findFiling(db, readFileButton(id).filingId))?.ticketId ?? null;
+      return this.logged(
+        message,
+        action,
+        ticketId,
+        async () => (tx) => this.onPreview(tx, message, { action, id }),
+      );
     }
-    const ticketId = (await readReference(db, id))?.ticketId;
-    if (ticketId === undefined) throw new Refused(voice.wording("button_unknown"));
-    const command: OnTicket =
-      action === "link_issue"
-        ? { name: action, ticketId, tracker: null, reference: content.text }
-        : { name: "draft_issue", ticketId, tracker: null, words: "" };
-    return this.forTicket(actor, command, ticketId);
+    const ticketId = (await readReference(db, id))?.ticketId ?? null;
+    return this.logged(message, action, ticketId, async () => {
+      if (ticketId === null) throw new Refused(message.voice.wording("button_unknown"));
+      const command: OnTicket =
+        action === "link_issue"
+          ? { name: action, ticketId, tracker: null, reference: message.content.text }
+          : { name: action, ticketId, tracker: null, words: "" };
+      return this.forTicket(actorOf(message), command, ticketId);
+    });
+  }
+
+  private async onPreview(tx: Transaction, message: TurnMessage, { action, id }: Press): Promise<Outcome> {
+    const { filings, connections } = this.options;
+    const actor = actorOf(message);
+    const { filingId, tracker } = readFileButton(id);
+    if (action === "file_issue") return { text: await filings.confirm(tx, actor, filingId, tracker) };
+    if (action === "edit_issue")
+      return showFiling(await filings.edit(tx, actor, filingId, message.content.text), connections);
+    await filings.discard(tx, actor, filingId);
+    return { text: "Discarded. I've filed nothing." };
   }
 }

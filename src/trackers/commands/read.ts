@@ -1,5 +1,5 @@
 import { firstGroups, type Groups } from "../../desk/commands/patterns.ts";
-import { withoutManners, withoutOpening } from "../../desk/commands/read.ts";
+import { onlyAsks, withoutManners, withoutOpening } from "../../desk/commands/read.ts";
 import { wordsToSend } from "../../domain/quotes.ts";
 
 // The ways to write the commands about issues.
@@ -58,7 +58,7 @@ export function readTrackerCommand(text: string, names: string[]): TrackerComman
     `(?:link|attach)(?: ${TICKET})?(?: (?:to|with))? ${issue}`,
     `(?:link|attach) ${issue} (?:to|with) ${TICKET}`,
   );
-  if (link)
+  if (link && !onlyAsks(text))
     return {
       name: "link_issue",
       ticketId: ticketIn(link),
@@ -71,7 +71,7 @@ export function readTrackerCommand(text: string, names: string[]): TrackerComman
     `unlink(?: ${TICKET})?(?: from)? ${issue}`,
     `unlink ${issue} from ${TICKET}`,
   );
-  if (unlink) {
+  if (unlink && !onlyAsks(text)) {
     const key = unlink.reference?.replace(/^\d+$/, "#$&") ?? null;
     return { name: "unlink_issue", ticketId: ticketIn(unlink), key };
   }

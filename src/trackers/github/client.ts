@@ -9,7 +9,7 @@ import { bodyOf, get, gitHubService, nextLink } from "./api.ts";
 import { changesOf } from "./changes.ts";
 import { fieldsOf, type GitHubIssue, hasMarker, ISSUE, issueOf } from "./issues.ts";
 import { idOf, numberIn, placeOf } from "./references.ts";
-import { findRepository, isGone, issuesUrl, repositoryToFileIn } from "./repository.ts";
+import { allowedRepository, findRepository, isGone, issuesUrl, repositoryToFileIn } from "./repository.ts";
 import { readWebhook } from "./webhook.ts";
 
 /** GitHub ends a request after ten seconds, and its lists come from replicas that are seldom more than seconds behind. */
@@ -93,7 +93,7 @@ export function openGitHub(settings: GitHubSettings): Tracker {
     async find(reference) {
       const number = numberIn(reference, settings);
       if (number === null) return null;
-      const { id } = await findRepository(github, settings.repository);
+      const { id } = await allowedRepository(github, settings);
       return read(idOf({ repositoryId: id, number }));
     },
 

@@ -22,19 +22,29 @@ export async function findRepository(github: Service, name: string): Promise<Rep
   );
 }
 
-function obstacleIn(repository: Repository, allowPublic: boolean): string | null {
-  if (!repository.private && !allowPublic)
-    return 'is public, so anyone could read what customers wrote. Use a private one, or set "allow_public"';
+function unusable({ full_name }: Repository, obstacle: string): TrackerError {
+  return new TrackerError("refused", `The GitHub repository ${full_name} ${obstacle}.`);
+}
+
+/** It is asked each time, since a repository can be made public at any moment. */
+export async function allowedRepository(github: Service, settings: GitHubSettings): Promise<Repository> {
+  const repository = await findRepository(github, settings.repository);
+  if (repository.private || settings.allow_public) return repository;
+  throw unusable(
+    repository,
+    'is public, so anyone could read what customers wrote. Use a private one, or set "allow_public"',
+  );
+}
+
+function obstacleIn(repository: Repository): string | null {
   if (repository.archived) return "is archived. Unarchive it, or use another";
   return repository.has_issues ? null : "has issues turned off. Turn them on in its settings, or use another";
 }
 
-/** It is asked each time, since a repository can be made public at any moment. */
 export async function repositoryToFileIn(github: Service, settings: GitHubSettings): Promise<Repository> {
-  const repository = await findRepository(github, settings.repository);
-  const obstacle = obstacleIn(repository, settings.allow_public);
-  if (obstacle)
-    throw new TrackerError("refused", `The GitHub repository ${repository.full_name} ${obstacle}.`);
+  const repository = await allowedRepository(github, settings);
+  const obstacle = obstacleIn(repository);
+  if (obstacle) throw unusable(repository, obstacle);
   return repository;
 }
 

@@ -1,6 +1,7 @@
 import { PLATFORMS } from "../../../adapters/platforms.ts";
 import { readCommand } from "../../desk/commands/read.ts";
 import { MAIL, WEBHOOK } from "../../domain/adapter.ts";
+import { outdatePreviews } from "../../incidents/data.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import { markMessages, markPosts, type WaitingPosts, waitingCommands } from "../../messaging/restore.ts";
 import { markApprovals, markConfirmations } from "../../pending/restore.ts";
@@ -31,6 +32,7 @@ export async function markWaitingWork(sql: Sql, backedUpAt: Date): Promise<Waiti
   });
   const messages = await markMessages(sql);
   await markConfirmations(sql);
+  await outdatePreviews(sql);
   const approvalsInDoubt = await markApprovals(sql, backedUpAt, await grantedByWaitingMessages(sql));
   return { ...posts, messages, approvalsInDoubt };
 }

@@ -9,7 +9,7 @@ import { SECOND_MS } from "../../../infra/time.ts";
 import { backlogSize, oldestWaiting } from "../../../messaging/backlog.ts";
 import { workWithIds } from "../../../messaging/failures.ts";
 import { trackerProblem } from "../../../trackers/following/store.ts";
-import { trackerProblems } from "../../../trackers/problems.ts";
+import { issueProblems } from "../../../trackers/problems.ts";
 import { refuseUnlessLead } from "../commands.ts";
 import { read } from "../input.ts";
 import type { ConsoleOptions } from "../options.ts";
@@ -61,14 +61,12 @@ async function withCauses({ db, readiness }: Options): Promise<Readiness> {
 }
 
 /** Without the problems of a whole tracker, which its check gives. */
-async function issueProblems({ db, trackers }: Options): Promise<string[]> {
-  const problems = await trackerProblems(
+async function issueSentences({ db, trackers }: Options): Promise<string[]> {
+  const problems = await issueProblems(
     db,
     trackers.connections.map(({ name }) => name),
   );
-  return problems
-    .filter((problem) => !problem.startsWith("the tracker "))
-    .map((problem) => `${problem.replace(/^the /, "The ")}.`);
+  return problems.map((problem) => `${problem.replace(/^the /, "The ")}.`);
 }
 
 export function healthRoutes(options: Options): Router {
@@ -83,7 +81,7 @@ export function healthRoutes(options: Options): Router {
       } satisfies DeskState);
     })
     .get("/desk/work", async (_request, response) => response.json(await waitingWork(options)))
-    .get("/desk/issue-problems", async (_request, response) => response.json(await issueProblems(options)))
+    .get("/desk/issue-problems", async (_request, response) => response.json(await issueSentences(options)))
     .post("/desk/pause", async ({ body }, response) => {
       const { paused } = read(z.object({ paused: z.boolean() }), body);
       const { person } = response.locals;

@@ -111,8 +111,9 @@ plain: >-
   process processing progress status state attempt request response reply connection network browser device computer
   tablet desktop safari edge bar box icon wheel circle spinning loading forever endless indefinitely eventually
   currently earlier lunchtime midday evening overnight approx roughly around about ago min mins hr hrs pm gmt cet est
+  few couple handful dozen moment while awhile half quarter suddenly recently lately prod production err
   completely entirely literally basically absolutely instantly immediately repeatedly randomly intermittently
-  borked busted kaput toast hosed knackered bust wonky flaky glitch bug buggy stall stalled sluggish silent quiet
+  broke borked busted kaput toast hosed knackered bust wonky flaky glitch bug buggy stall stalled sluggish silent quiet
   unexpected unknown invalid refuse denied failure fault exception redirect loop retry trigger generate create
   exist known definitely obviously anywhere anymore whatsoever multiple various different latest update version
   ur plz ugh omg wtf mate yo sir madam ya gone went got gets came going reaching hitting landing leaving land
