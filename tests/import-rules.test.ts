@@ -83,7 +83,8 @@ test("outside the adapters, no source names a platform", () => {
       .filter((file) => /\.(ts|sql)$/.test(file))
       .map((file) => join(folder, file)),
   );
-  expect(sources.filter((file) => /slack|\bteams\b/i.test(readFileSync(packagePath(file), "utf8")))).toEqual(
-    [],
-  );
+  // Linear's API has a field called "teams".
+  const nameIn = (file) =>
+    file.startsWith("src/trackers/linear/") ? /[sS]lack|\bTeams\b/ : /slack|\bteams\b/i;
+  expect(sources.filter((file) => nameIn(file).test(readFileSync(packagePath(file), "utf8")))).toEqual([]);
 });

@@ -39,8 +39,8 @@ export function allSettled(world) {
   });
 }
 
-export async function incidentWorld({ accounts = 6, ...options } = {}) {
-  const world = await ticketWorld(options);
+export async function incidentWorld({ accounts = 6, policy = {}, ...options } = {}) {
+  const world = await ticketWorld({ ...options, policy: { incidents: {}, ...policy } });
   const { slack } = world;
   for (let n = 1; n <= accounts; n++) await addAccount(world, n);
   const since = async (act) => {

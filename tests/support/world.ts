@@ -24,7 +24,9 @@ export const DESK = {
 /** A database with the demo data, and a model if one is wanted. */
 async function basics(withModel, env, policy, ownDatabase?) {
   const DESKHAND_CONFIG = join(scratchFolder(), "deskhand.yaml");
-  writeFileSync(DESKHAND_CONFIG, stringify({ bursts: { wait: "0s", within: "0s" }, ...policy }));
+  // Many tests have several people say the same, and a proposal would come among their cards at any moment.
+  const quiet = { bursts: { wait: "0s", within: "0s" }, incidents: { within: "off" } };
+  writeFileSync(DESKHAND_CONFIG, stringify({ ...quiet, ...policy }));
   const database = ownDatabase ?? (await testDatabase());
   const model = withModel ? await fakeModel() : null;
   return {

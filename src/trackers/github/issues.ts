@@ -9,7 +9,7 @@ const MAX_TEXT = 60_000;
 const ZERO_WIDTH_SPACE = "\u200B";
 /** The start of a mention, of a reference to an issue or a commit, or of an address. An email address is none of these. */
 const ACTIVE = /(?<![a-z\d])@|@(?=[\da-f]{7})|#(?=\d)|\bGH(?=-\d)|:(?=\/\/)|\bwww(?=\.)/gi;
-/** GitHub has no such state, so teams use a label. */
+/** GitHub has no such state, so engineers use a label. */
 const IN_PROGRESS = /^(?:status\W+)?in[ _-]progress$/i;
 
 export const ISSUE = z.object({

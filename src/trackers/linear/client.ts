@@ -41,7 +41,7 @@ function issueOf({ id, identifier, url, title, state }: LinearIssue): Issue {
   return { id, key: identifier, url, title, state: STATES[state.type] ?? "open", stateName: state.name };
 }
 
-/** An integration that carries a person's words, as from a Slack thread, names the person as well as itself. */
+/** An integration that carries a person's words, as from a chat, names the person as well as itself. */
 function commentOf({ id, body, user, externalUser, botActor }: LinearComment): IssueComment {
   const author = user?.name ?? externalUser?.name ?? botActor?.name ?? "Linear";
   return { id, author, text: body, isByBot: user ? user.app : !externalUser };

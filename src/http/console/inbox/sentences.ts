@@ -68,9 +68,9 @@ function assigned(who: string, event: StoredEvent, change: ChangeOf<"assigned">,
     : `${who} assigned the ticket to ${owner}`;
 }
 
-/** The bot did it, for what an asker wrote. The event still has the asker as its author. */
-function isBotsDoing({ isByAsker, turnId }: StoredEvent): boolean {
-  return isByAsker && turnId !== null;
+/** The bot did it, for what an asker wrote. The event has the asker as its author, or nobody. */
+function isBotsDoing({ isByAsker, author, turnId }: StoredEvent): boolean {
+  return (isByAsker || author === null) && turnId !== null;
 }
 
 function waiting(who: string, event: StoredEvent, change: ChangeOf<"waiting_on_set">): string {
