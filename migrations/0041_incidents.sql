@@ -72,6 +72,9 @@ create index on broadcast_steps (broadcast_id);
 create index on broadcast_steps (ticket_id);
 create index on broadcast_steps (id) where not is_done;
 
+-- For a reply under an announcement.
+create index on outbox (platform_post_id) where kind = 'notice' and conversation_id is null;
+
 create table account_tags (
   customer_id integer not null references customers on delete cascade,
   tag text not null,

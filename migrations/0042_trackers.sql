@@ -31,6 +31,8 @@ create table tracker_issues (
   due_at timestamptz not null default now(),
   -- Grows with each read that begins, so that a slow one cannot undo a later one.
   reads integer not null default 0,
+  -- How many reads in a row have failed while the tracker itself worked.
+  failures integer not null default 0,
   problem text,
   unique (tracker, remote_id)
 );
@@ -61,7 +63,9 @@ create table issue_filings (
   due_at timestamptz,
   -- When a request to create it last went out, unless the tracker is known not to have carried that out.
   sent_at timestamptz,
+  -- How many such requests got no clear answer, and how many calls of any kind failed while the tracker itself worked.
   attempts integer not null default 0,
+  failures integer not null default 0,
   problem text,
   created_at timestamptz not null default now()
 );

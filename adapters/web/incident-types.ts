@@ -37,8 +37,9 @@ export interface SentWords {
   body: PagePart[];
   sentBy: string;
   sentAt: string;
-  /** `waiting` and `failed` are among these. */
+  /** The next three are among these. */
   recipients: number;
+  reached: number;
   waiting: number;
   failed: number;
 }

@@ -25,6 +25,7 @@ import { TICKETLESS_TIMER, TicketlessAlerts } from "../desk/turns/ticketless.ts"
 import { WATCH_TIMER, Watcher } from "../desk/watching/watcher.ts";
 import type { Adapter, Adapters } from "../domain/adapter.ts";
 import type { Place } from "../domain/message.ts";
+import { openIncidentOfTicket } from "../incidents/store.ts";
 import { incidentOnCard, incidentSubscriber } from "../incidents/subscriber.ts";
 import type { Log } from "../infra/log.ts";
 import type { Database } from "../infra/postgres/database.ts";
@@ -43,7 +44,7 @@ import { StaffDirectory } from "../people/staff-directory.ts";
 import type { ClockRules } from "../tickets/clocks.ts";
 import type { TicketCommands } from "../tickets/commands.ts";
 import { EngineeringCommands } from "../tickets/engineering.ts";
-import { EventLog } from "../tickets/event-log.ts";
+import { EventLog, type HoldCheck } from "../tickets/event-log.ts";
 import type { TicketSubscriber } from "../tickets/events.ts";
 import { HandlingCommands } from "../tickets/handling.ts";
 import { formatTime } from "../tickets/hours.ts";
@@ -52,7 +53,7 @@ import { ReplyCommands } from "../tickets/replies.ts";
 import { RequestCommands } from "../tickets/requests.ts";
 import { ticketTimers } from "../tickets/timers.ts";
 import { issueFormText } from "../trackers/commands/commands.ts";
-import { issuesOnCard, trackerSubscriber } from "../trackers/subscriber.ts";
+import { awaitsIssue, issuesOnCard, trackerSubscriber } from "../trackers/subscriber.ts";
 import { Webhooks } from "../webhooks/subscriber.ts";
 import type { Config } from "./config.ts";
 
@@ -171,7 +172,9 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     ...(options.subscribers ?? []),
   ];
   const silence = { nudgeAfterMs: policy.tickets.nudge_after, closeAfterMs: policy.tickets.close_after };
-  const events = new EventLog(clockRules, silence, subscribers, staffing.chooseOwner);
+  const isHeld: HoldCheck = async (sql, id) =>
+    (await openIncidentOfTicket(sql, id)) !== null || awaitsIssue(sql, id);
+  const events = new EventLog(clockRules, silence, subscribers, staffing.chooseOwner, isHeld);
   const tickets: TicketCommands = {
     requests: new RequestCommands(events),
     handling: new HandlingCommands(events, outbox),

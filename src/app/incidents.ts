@@ -26,10 +26,10 @@ export function createIncidents(desk: Desk, skim: Agent["skim"]): IncidentParts 
   const platforms = [...PLATFORMS.keys()].filter((name) => adapters.has(name));
   const reach = { roster, platforms, isChannel: isChannelAddress };
   const reader = new ReportReader(skim);
-  const incidents = new Incidents({ engineering: tickets.engineering, publish });
+  const incidents = new Incidents({ engineering: tickets.engineering, reader, publish });
   const proposals = new Proposals({ outbox, roster, linkTo, incidents, reader });
-  const previews = new Previews({ voices, reach });
-  const sending = new Sending({ outbox, voices, tickets, reach, publish });
+  const previews = new Previews({ voices, reach, reader });
+  const sending = new Sending({ outbox, voices, tickets, reach, reader, publish });
   const latecomers = new Latecomers({ db, outbox, voices, tickets, incidents, reader });
   const { hours } = policy;
   return {
@@ -37,6 +37,7 @@ export function createIncidents(desk: Desk, skim: Agent["skim"]): IncidentParts 
     previews,
     latecomers,
     commands: new IncidentCommands({
+      db,
       outbox,
       hours,
       linkTo,

@@ -23,7 +23,7 @@ export function createTrackers({ db, outbox, voices, roster, policy, tickets }: 
     connections,
     filings,
     linking,
-    commands: new TrackerCommands({ db, outbox, connections, filings, linking }),
+    commands: new TrackerCommands({ db, outbox, connections, filings, linking, replies: tickets.replies }),
     workers: connections.map((one) => new TrackerWorker({ db, outbox, voices, roster, engineering }, one)),
   };
 }

@@ -39,8 +39,16 @@ export interface KnownAnswer {
   deliveryRef: DeliveryRef | null;
 }
 
+export interface CustomersWords {
+  understanding: Understanding;
+  /** The writer's open tickets in this conversation. */
+  ownTicketIds: number[];
+  /** The words are about an open ticket here, whoever's it is. */
+  hasTicket: boolean;
+}
+
 /** The step that puts a message on a ticket of a known problem. Null when it is about anything else. */
 export type FindKnownProblem = (
   message: TurnMessage,
-  understanding: Understanding,
+  words: CustomersWords,
 ) => Promise<TransactionStep<KnownAnswer> | null>;

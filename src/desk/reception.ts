@@ -16,7 +16,7 @@ import {
   threadsJustStarted,
 } from "../messaging/conversations.ts";
 import type { Admission, Admitted } from "../messaging/inbox/admission.ts";
-import { holdsCards, isUnderCard } from "../messaging/outbox/store.ts";
+import { holdsCards, isUnderCard, isUnderNotice } from "../messaging/outbox/store.ts";
 import type { Identity } from "../people/identity.ts";
 import type { Roster } from "../people/roster.ts";
 import { isStaffChannel } from "../people/roster.ts";
@@ -167,7 +167,10 @@ export class Reception {
 
     const conversation = await conversationAt(db, place);
     const listens = place.kind === "group" && channel.listens;
-    if (!conversation) return listens ? this.inOwnConversation(message) : this.overheard(message, channel);
+    const answersUs =
+      !conversation && channel.listens && message.addressee === "anyone" && (await isUnderNotice(db, place));
+    if (!conversation)
+      return listens || answersUs ? this.inOwnConversation(message) : this.overheard(message, channel);
 
     const home = { conversationId: conversation.id, place };
     const isHeard = listens || (await this.carriesOn(message, conversation.id));

@@ -61,6 +61,7 @@ export const ACTIONS = [
   "file_issue",
   "edit_issue",
   "discard_issue",
+  "tell_of_issue",
   // On no button. A lead's decision wakes the procedure that waits for it with this.
   "resume",
 ] as const;

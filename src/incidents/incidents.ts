@@ -1,12 +1,13 @@
 import { Refused } from "../domain/errors.ts";
 import type { WebhookEvent } from "../domain/events.ts";
-import type { HandoffReason } from "../domain/turn.ts";
 import type { Transaction } from "../infra/postgres/database.ts";
 import { type Actor, requireLead } from "../tickets/actor.ts";
 import type { EngineeringCommands } from "../tickets/engineering.ts";
 import { lockOpenTicket, lockTicket } from "../tickets/store.ts";
 import { isResolved, type TicketState, titleOf } from "../tickets/ticket.ts";
 import { incidentEvent } from "./events.ts";
+import { needsOwnReply } from "./own-replies.ts";
+import type { ReportReader } from "./reports.ts";
 import {
   deleteLink,
   type Incident,
@@ -21,11 +22,10 @@ import {
 
 const LONGEST_TITLE = 120;
 const MOST_TICKETS_AT_ONCE = 100;
-/** An update for everyone is no answer to these, so such a ticket goes on waiting for a person. */
-const PERSONAL_REASONS: HandoffReason[] = ["asked", "billing", "security", "privacy", "leaving", "request"];
 
 export interface IncidentOptions {
   engineering: EngineeringCommands;
+  reader: ReportReader;
   publish(tx: Transaction, event: WebhookEvent): Promise<void>;
 }
 
@@ -97,6 +97,7 @@ export class Incidents {
   /** Returns the tickets that were not linked to it before. */
   async link(tx: Transaction, actor: Actor, { incidentId, ticketIds }: Linking): Promise<TicketState[]> {
     requireLead(actor);
+    await requireIncident(tx, incidentId);
     const unlinked: TicketState[] = [];
     for (const id of inOrder(ticketIds)) {
       const ticket = await lockOpenTicket(tx, id);
@@ -129,14 +130,13 @@ export class Incidents {
 
   /** For a ticket and an incident that are both locked and open. */
   async add(tx: Transaction, actor: Actor, incident: Incident, ticket: TicketState): Promise<TicketState> {
-    const { engineering } = this.options;
+    const { engineering, reader } = this.options;
     await insertLink(tx, incident.id, ticket.id, actor.person?.role !== "lead");
     const input = {
       ticketId: ticket.id,
       change: { type: "incident_linked", incidentId: incident.id },
     } as const;
-    const needsPerson = ticket.escalation !== null && PERSONAL_REASONS.includes(ticket.escalation.reason);
-    return needsPerson && ticket.respondBy
+    return (await needsOwnReply(tx, reader, ticket, incident.id))
       ? engineering.note(tx, actor, input)
       : engineering.hold(tx, actor, input);
   }

@@ -1,27 +1,27 @@
 import { placeState } from "../desk/channels.ts";
 import type { FindKnownProblem, KnownAnswer } from "../desk/features.ts";
-import { type ActType, findAct, topicOf, type Understanding } from "../domain/acts.ts";
+import { findAct, topicOf, type Understanding } from "../domain/acts.ts";
 import { requestText } from "../domain/message.ts";
 import { type Reply, say } from "../domain/reply.ts";
 import { SituationChanged, type TurnMessage } from "../domain/turn.ts";
-import type { Database, Transaction } from "../infra/postgres/database.ts";
+import type { Voice } from "../domain/wording.ts";
+import type { Database, Transaction, TransactionStep } from "../infra/postgres/database.ts";
 import type { Voices } from "../languages/voices.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
-import { actorOf, TIMER } from "../tickets/actor.ts";
+import { type Actor, actorOf, TIMER } from "../tickets/actor.ts";
 import type { TicketCommands } from "../tickets/commands.ts";
 import { recipientsOf } from "../tickets/recipients.ts";
 import { refForMany } from "../tickets/replies.ts";
 import { lockOpening } from "../tickets/requests.ts";
-import { lockTicketsOfTurn } from "../tickets/store.ts";
-import type { TicketState } from "../tickets/ticket.ts";
+import { lockTicketsOfTurn, readTickets } from "../tickets/store.ts";
+import { isResolved, type TicketState, takesPart } from "../tickets/ticket.ts";
 import { noteOnTicket, updatePost, wordsOf } from "./broadcasts/posts.ts";
-import { latestUpdate } from "./broadcasts/store.ts";
+import { latestUpdate, type SentBroadcast } from "./broadcasts/store.ts";
+import { readFollowUp } from "./follow-ups.ts";
 import type { Incidents } from "./incidents.ts";
+import { asksNothingElse, needsOwnReply } from "./own-replies.ts";
 import type { ReportReader } from "./reports.ts";
-import { lockIfOpen, openIncidentOfTicket } from "./store.ts";
-
-/** With any other act, the message needs more than an update, and takes the usual way. */
-const ABOUT_A_PROBLEM: ActType[] = ["report", "ask", "chase", "not_solved", "add", "chatter"];
+import { deleteAutomaticLink, lockIfOpen, openIncidentOfTicket, ticketIdsOf } from "./store.ts";
 
 export interface LatecomerOptions {
   db: Database;
@@ -32,7 +32,18 @@ export interface LatecomerOptions {
   reader: ReportReader;
 }
 
-/** Links those who report an incident that is open already, and tells them what a lead last sent about it. */
+function quoted(update: SentBroadcast | null, { wording, formatTime }: Voice): Reply {
+  return update
+    ? [say(wording("incident_latest", { when: formatTime(update.sentAt) })), wordsOf(update)]
+    : [];
+}
+
+/** The bot links and unlinks, though the turn is the customer's. */
+function botIn(message: TurnMessage): Actor {
+  return { ...actorOf(message), person: null };
+}
+
+/** Answers customers who write about an open incident with what a lead last sent about it, and links their tickets. */
 export class Latecomers {
   private readonly options: LatecomerOptions;
 
@@ -40,14 +51,16 @@ export class Latecomers {
     this.options = options;
   }
 
-  readonly find: FindKnownProblem = async (message, understanding) => {
+  readonly find: FindKnownProblem = async (message, { understanding, ownTicketIds, hasTicket }) => {
     const { db, reader } = this.options;
-    const { acts, request } = understanding;
-    if (message.content.tooLong || !acts.every(({ type }) => ABOUT_A_PROBLEM.includes(type))) return null;
-    // A second question would be closed with the incident, and never answered.
-    const requests = acts.filter(({ type }) => type !== "chatter").map(({ words }) => words);
-    const incident = await reader.incidentFor(db, request, requests.length > 1 ? requests : []);
-    return incident && ((tx) => this.answer(tx, message, understanding, incident.id));
+    if (message.content.tooLong) return null;
+    for (const ticketId of ownTicketIds) {
+      const linked = await openIncidentOfTicket(db, ticketId);
+      if (linked) return this.findFollowUp(message, understanding.request, ticketId, linked.id);
+    }
+    const incident = hasTicket ? null : await reader.incidentFor(db, understanding.request);
+    if (!incident || !asksNothingElse(understanding, await reader.testFor(db, incident.id))) return null;
+    return (tx) => this.answerReport(tx, message, understanding, incident.id);
   };
 
   /** For a ticket that was opened in another way, such as by a form. False when it is about no open incident. */
@@ -59,58 +72,130 @@ export class Latecomers {
     const ticket = await incidents.add(tx, TIMER, incident, found);
     const update = await latestUpdate(tx, incident.id);
     if (!update) return true;
+    const affected = { ticket, needsOwnReply: await needsOwnReply(tx, reader, ticket, incident.id) };
     const postIds: string[] = [];
     for (const recipient of recipientsOf(ticket)) {
       // No lead has seen that this ticket is linked, so it is told only where the bot may speak unchecked.
       const { mode, paused } = await placeState(tx, recipient.place);
       if (paused || mode === "draft" || mode === "off") continue;
-      postIds.push(await outbox.post(tx, await updatePost(tx, voices, update, ticket, recipient)));
+      postIds.push(await outbox.post(tx, await updatePost(tx, voices, update, affected, recipient)));
     }
     if (postIds.length > 0) await noteOnTicket(tx, tickets.engineering, update, ticket.id, postIds);
     return true;
   }
 
-  private async answer(
+  private async answerReport(
     tx: Transaction,
     message: TurnMessage,
-    { acts }: Understanding,
+    understanding: Understanding,
     incidentId: number,
   ): Promise<KnownAnswer> {
-    const { tickets, incidents } = this.options;
-    const { caller, content, conversationId, voice } = message;
-    const { wording, formatTime } = voice;
-    const { customerId } = caller.person;
-    const actor = actorOf(message);
-    await lockOpening(tx, customerId, caller.person);
-    await lockTicketsOfTurn(tx, conversationId);
-    const report = findAct(acts, "report");
-    const opened = await tickets.requests.open(tx, actor, {
-      customerId,
-      issue: requestText(content),
-      priority: "medium",
-      topic: report ? topicOf(report) : "report_problem.fault",
-      track: false,
-    });
+    const { tickets, incidents, reader } = this.options;
+    const { conversationId, place, voice } = message;
+    const reported = await this.putOnTicket(tx, message, understanding, incidentId);
     // The words may have joined an earlier ticket of theirs, which stays in the incident that it has.
-    const current = await openIncidentOfTicket(tx, opened.ticket.id);
+    const current = await openIncidentOfTicket(tx, reported.id);
     const incident = await lockIfOpen(tx, current?.id ?? incidentId);
     if (!incident) throw new SituationChanged("Its incident was resolved meanwhile.");
-    const ticket = await incidents.add(tx, { ...actor, person: null }, incident, opened.ticket);
+    const ticket = current ? reported : await incidents.add(tx, botIn(message), incident, reported);
 
     const update = await latestUpdate(tx, incident.id);
-    const news: Reply = update
-      ? [say(wording("incident_latest", { when: formatTime(update.sentAt) })), wordsOf(update)]
-      : [];
     const reply = [
-      say(wording("incident_known", { ticket: ticket.id })),
-      ...news,
-      say(wording("incident_other_problem")),
+      say(voice.wording("incident_known", { ticket: ticket.id })),
+      ...quoted(update, voice),
+      say(voice.wording("incident_other_problem")),
     ];
     const recipient = recipientsOf(ticket).find((one) => one.conversationId === conversationId);
     if (!update || !recipient) return { ticket, reply, deliveryRef: null };
     // The customer can read that note, and a draft may yet be discarded.
-    const isDraft = (await placeState(tx, message.place)).mode === "draft";
+    const isDraft = (await placeState(tx, place)).mode === "draft";
     if (!isDraft) await noteOnTicket(tx, tickets.engineering, update, ticket.id, []);
-    return { ticket, reply, deliveryRef: await refForMany(tx, ticket, recipient, update.sentBy) };
+    const answers = !(await needsOwnReply(tx, reader, ticket, incident.id));
+    return { ticket, reply, deliveryRef: await refForMany(tx, ticket, recipient, update.sentBy, answers) };
+  }
+
+  /** Someone who has a ticket in the incident already gets no second one, however they word it. */
+  private async putOnTicket(
+    tx: Transaction,
+    message: TurnMessage,
+    { acts }: Understanding,
+    incidentId: number,
+  ): Promise<TicketState> {
+    const { requests } = this.options.tickets;
+    const { person } = message.caller;
+    const { customerId } = person;
+    const words = requestText(message.content);
+    await lockOpening(tx, customerId, person);
+    const own = (await readTickets(tx, await ticketIdsOf(tx, incidentId))).find(
+      (ticket) => !isResolved(ticket) && ticket.customerId === customerId && takesPart(ticket, person),
+    );
+    await lockTicketsOfTurn(tx, message.conversationId, own ? [own.id] : []);
+    if (own) return requests.add(tx, actorOf(message), { ticketId: own.id, words, track: false });
+    const report = findAct(acts, "report");
+    const topic = report ? topicOf(report) : "report_problem.fault";
+    const opening = { customerId, issue: words, priority: "medium", topic, track: false } as const;
+    return (await requests.open(tx, actorOf(message), opening)).ticket;
+  }
+
+  private async findFollowUp(
+    message: TurnMessage,
+    words: string,
+    ticketId: number,
+    incidentId: number,
+  ): Promise<TransactionStep<KnownAnswer> | null> {
+    const { db, reader } = this.options;
+    const followUp = message.content.files
+      ? "other"
+      : readFollowUp(words, await reader.testFor(db, incidentId));
+    if (followUp === "other") return null;
+    return async (tx) => {
+      const open = await lockTicketsOfTurn(tx, message.conversationId);
+      if (!open.some(({ id }) => id === ticketId) || !(await lockIfOpen(tx, incidentId)))
+        throw new SituationChanged("Its ticket or its incident was resolved meanwhile.");
+      return followUp === "news"
+        ? this.repeatUpdate(tx, message, ticketId, incidentId)
+        : this.takeObjection(tx, message, ticketId, incidentId);
+    };
+  }
+
+  private async repeatUpdate(
+    tx: Transaction,
+    message: TurnMessage,
+    ticketId: number,
+    incidentId: number,
+  ): Promise<KnownAnswer> {
+    const { content, voice } = message;
+    const heard = { ticketId, words: content.text, expectsAnswer: false };
+    const ticket = await this.options.tickets.requests.hear(tx, actorOf(message), heard);
+    const reply = [
+      ...quoted(await latestUpdate(tx, incidentId), voice),
+      say(voice.wording("incident_ongoing")),
+    ];
+    return { ticket, reply, deliveryRef: null };
+  }
+
+  /** The bot undoes its own link. One that a lead made is left for staff, who now owe a reply. */
+  private async takeObjection(
+    tx: Transaction,
+    message: TurnMessage,
+    ticketId: number,
+    incidentId: number,
+  ): Promise<KnownAnswer> {
+    const { requests, engineering } = this.options.tickets;
+    const ticket = await requests.hear(tx, actorOf(message), {
+      ticketId,
+      words: message.content.text,
+      expectsAnswer: true,
+    });
+    if (await deleteAutomaticLink(tx, incidentId, ticketId))
+      await engineering.release(tx, botIn(message), {
+        ticketId,
+        change: { type: "incident_unlinked", incidentId },
+      });
+    return {
+      ticket,
+      reply: [say(message.voice.wording("incident_not_theirs", { ticket: ticketId }))],
+      deliveryRef: null,
+    };
   }
 }

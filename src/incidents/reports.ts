@@ -10,7 +10,7 @@ import type { TicketState } from "../tickets/ticket.ts";
 import { updatesOf } from "./broadcasts/store.ts";
 import { incidentOf, type KnownIncident, type Report } from "./matching/matching.ts";
 import { recentReports } from "./proposals/store.ts";
-import { confirmedTicketIdsOf, type Incident, openIncidents } from "./store.ts";
+import { confirmedTicketIdsOf, type Incident, openIncidents, requireIncident } from "./store.ts";
 
 /** What is wrong is said at the start. The rest is logs and quoted mail. */
 const LENGTH_READ = 2000;
@@ -47,17 +47,22 @@ export class ReportReader {
     return recent.filter(({ issue }) => incidentOf(this.read(issue), [incident]));
   }
 
-  /** The open incident that these words are about, if there is exactly one. Each of `parts` must be about it too. */
-  async incidentFor(sql: Sql, text: string, parts: string[] = []): Promise<Incident | null> {
+  /** The open incident that these words are about, if there is exactly one. */
+  async incidentFor(sql: Sql, text: string): Promise<Incident | null> {
     const known: (Incident & KnownIncident)[] = [];
-    for (const incident of await openIncidents(sql)) {
-      const tickets = await readTickets(sql, await confirmedTicketIdsOf(sql, incident.id, TICKETS_COMPARED));
-      const updates = (await updatesOf(sql, incident.id)).map(({ words }) => words);
-      known.push({ ...incident, updates, reports: tickets.map(({ issue }) => this.read(issue)) });
-    }
-    const incident = known.length > 0 ? incidentOf(this.read(text), known) : null;
-    return incident && parts.every((part) => incidentOf(this.read(part), known) === incident)
-      ? incident
-      : null;
+    for (const incident of await openIncidents(sql)) known.push(await this.withWords(sql, incident));
+    return known.length > 0 ? incidentOf(this.read(text), known) : null;
+  }
+
+  /** Tells whether any words report this one incident. */
+  async testFor(sql: Sql, incidentId: number): Promise<(text: string) => boolean> {
+    const known = await this.withWords(sql, await requireIncident(sql, incidentId));
+    return (text) => incidentOf(this.read(text), [known]) !== null;
+  }
+
+  private async withWords(sql: Sql, incident: Incident): Promise<Incident & KnownIncident> {
+    const tickets = await readTickets(sql, await confirmedTicketIdsOf(sql, incident.id, TICKETS_COMPARED));
+    const updates = (await updatesOf(sql, incident.id)).map(({ words }) => words);
+    return { ...incident, updates, reports: tickets.map(({ issue }) => this.read(issue)) };
   }
 }

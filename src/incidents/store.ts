@@ -1,6 +1,6 @@
 import { Refused } from "../domain/errors.ts";
 import type { Address } from "../domain/people.ts";
-import { maybeOne, one, type Sql, type Transaction } from "../infra/postgres/database.ts";
+import { one, type Sql, type Transaction } from "../infra/postgres/database.ts";
 
 export interface Incident {
   id: number;
@@ -107,8 +107,19 @@ export async function insertLink(
   ]);
 }
 
-/** False when there was no such link. */
-export async function deleteLink(tx: Transaction, incidentId: number, ticketId: number): Promise<boolean> {
-  const query = "delete from incident_tickets where incident_id = $1 and ticket_id = $2 returning true";
-  return (await maybeOne(tx, query, [incidentId, ticketId])) !== null;
+export async function deleteLink(tx: Transaction, incidentId: number, ticketId: number): Promise<void> {
+  await tx.query("delete from incident_tickets where incident_id = $1 and ticket_id = $2", [
+    incidentId,
+    ticketId,
+  ]);
+}
+
+/** False when a lead made the link, which then stays. */
+export async function deleteAutomaticLink(
+  tx: Transaction,
+  incidentId: number,
+  ticketId: number,
+): Promise<boolean> {
+  const query = "delete from incident_tickets where incident_id = $1 and ticket_id = $2 and is_automatic";
+  return Boolean((await tx.query(query, [incidentId, ticketId])).rowCount);
 }

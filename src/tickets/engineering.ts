@@ -1,7 +1,8 @@
 import type { Transaction } from "../infra/postgres/database.ts";
 import type { Actor } from "./actor.ts";
-import { type EventLog, trackIf } from "./event-log.ts";
+import { type EventLog, ON_HOLD, trackIf } from "./event-log.ts";
 import type { ChangeOf, TicketChange } from "./events.ts";
+import { markAllWaiting } from "./participants.ts";
 import { lockTicket } from "./store.ts";
 import { isResolved, type TicketState } from "./ticket.ts";
 
@@ -35,12 +36,11 @@ export class EngineeringCommands {
     const ticket = await lockTicket(tx, ticketId);
     const isOpen = !isResolved(ticket);
     const changes: TicketChange[] = [...trackIf(isOpen, ticket), change];
-    if (isOpen && ticket.waitingOn !== "third_party")
-      changes.push({ type: "waiting_on_set", waitingOn: "third_party", snoozedUntil: null });
+    if (isOpen && ticket.waitingOn !== "third_party") changes.push(ON_HOLD);
     return this.log.append(tx, actor, ticket, changes);
   }
 
-  /** A ticket that waited on someone else is ours again. */
+  /** A ticket that waited on someone else is ours again, unless something else holds it too. */
   async release(
     tx: Transaction,
     actor: Actor,
@@ -48,7 +48,7 @@ export class EngineeringCommands {
   ): Promise<TicketState> {
     const ticket = await lockTicket(tx, ticketId);
     const changes: TicketChange[] = [change];
-    if (ticket.waitingOn === "third_party")
+    if (ticket.waitingOn === "third_party" && !(await this.log.isHeld(tx, ticketId)))
       changes.push({ type: "waiting_on_set", waitingOn: "us", snoozedUntil: null });
     return this.log.append(tx, actor, ticket, changes);
   }
@@ -60,6 +60,7 @@ export class EngineeringCommands {
     { ticketId, change }: OnTicket<"issue_ended">,
   ): Promise<TicketState> {
     const ticket = await lockTicket(tx, ticketId);
+    await markAllWaiting(tx, ticketId);
     const reopened: TicketChange[] = isResolved(ticket) ? [{ type: "reopened", escalation: null }] : [];
     return this.log.append(tx, actor, ticket, [...reopened, ...trackIf(true, ticket), change]);
   }

@@ -14,8 +14,13 @@ import type { Owner, TicketState } from "./ticket.ts";
 import { isResolved, isTracked } from "./ticket.ts";
 import { applyChanges } from "./transitions.ts";
 
+export const ON_HOLD: TicketChange = { type: "waiting_on_set", waitingOn: "third_party", snoozedUntil: null };
+
 /** Whom the policy gives a ticket that has just come to the desk. */
 export type OwnerChoice = (tx: Transaction, ticket: TicketState) => Promise<Owner | null>;
+
+/** Whether an open incident, or an unfinished issue in a tracker, is linked to a ticket. */
+export type HoldCheck = (sql: Sql, ticketId: number) => Promise<boolean>;
 
 /** The one way in which a ticket changes: its row, its history, its timers and its subscribers, in one transaction. */
 export class EventLog {
@@ -23,13 +28,16 @@ export class EventLog {
   private readonly silence: SilenceRules;
   private readonly subscribers: TicketSubscriber[];
   private readonly chooseOwner: OwnerChoice;
+  readonly isHeld: HoldCheck;
 
   constructor(
     rules: ClockRules,
     silence: SilenceRules,
     subscribers: TicketSubscriber[],
     chooseOwner: OwnerChoice,
+    isHeld: HoldCheck,
   ) {
+    this.isHeld = isHeld;
     this.chooseOwner = chooseOwner;
     this.rules = rules;
     this.silence = silence;
@@ -48,11 +56,15 @@ export class EventLog {
     const timingFor = await this.timing(tx, linked?.customerId ?? before.customerId);
     const participants = await participantsOf(tx, before.id);
     const changed = applyChanges({ ...before, participants }, changes, timingFor);
-    const assigned = await this.firstAssignment(tx, before, changed);
-    const ticket = applyChanges(changed, assigned, timingFor);
+    const following = [
+      ...(await this.firstAssignment(tx, before, changed)),
+      ...(await this.backOnHold(tx, changes, changed)),
+    ];
+    const ticket = applyChanges(changed, following, timingFor);
     await saveTicket(tx, ticket);
     const events: TicketEvent[] = [];
-    for (const change of [...changes, ...assigned]) events.push(await appendEvent(tx, actor, ticket, change));
+    for (const change of [...changes, ...following])
+      events.push(await appendEvent(tx, actor, ticket, change));
 
     const update = { actor, before, ticket, events };
     await recordEscalation(tx, update);
@@ -70,6 +82,13 @@ export class EventLog {
     const needsOwner = !isTracked(before) && isTracked(ticket) && !ticket.owner && !isResolved(ticket);
     const owner = needsOwner ? await this.chooseOwner(tx, ticket) : null;
     return owner ? [{ type: "assigned", owner, isAutomatic: true }] : [];
+  }
+
+  /** A reply gives the customer the turn, and their silence would then close a ticket that waits for engineers. */
+  private async backOnHold(sql: Sql, changes: TicketChange[], ticket: TicketState): Promise<TicketChange[]> {
+    const isAnswered =
+      ticket.waitingOn === "customer" && changes.some(({ type }) => type === "reply_delivered");
+    return isAnswered && (await this.isHeld(sql, ticket.id)) ? [ON_HOLD] : [];
   }
 
   private async timing(sql: Sql, customerId: number | null): Promise<(ticket: TicketState) => Timing> {

@@ -98,15 +98,17 @@ export type TicketChange =
   | { type: "issue_unlinked"; key: string | null }
   /** `words` is the tracker's reason for refusing to file it. */
   | { type: "issue_failed"; words: string; filer: Address | null }
-  | { type: "issue_changed"; key: string; stateName: string; isOpenAgain: boolean }
+  | { type: "issue_changed"; key: string; stateName: string; isOpenAgain: boolean; linkedBy: Address | null }
   | { type: "issue_commented"; words: string }
-  /** `words` is the reply that is suggested, and is empty if the issue is gone. */
+  /** `words` is the reply that is suggested, and is empty if there is none. */
   | {
       type: "issue_ended";
       key: string;
       how: "done" | "cancelled" | "gone";
       stateName: string;
       linkedBy: Address | null;
+      /** The keys of the ticket's other issues that are still open. */
+      unfinished: string[];
       words: string;
     };
 

@@ -3,6 +3,7 @@ import { isStaff } from "../domain/people.ts";
 import type { HistoryEntry, WaitingOn } from "../domain/records.ts";
 import { failureInWords } from "../domain/send-failures.ts";
 import { minute } from "../domain/text.ts";
+import type { HandoffReason } from "../domain/turn.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
 import { one } from "../infra/postgres/database.ts";
 import type { Actor } from "./actor.ts";
@@ -269,6 +270,30 @@ export async function laterReports(sql: Sql, ticketId: number, count: number): P
     [ticketId, count],
   );
   return rows.map(({ text }) => text);
+}
+
+/** What has come since staff last replied to a ticket themselves. */
+export interface SinceLastReply {
+  hasReply: boolean;
+  /** Those of its askers' that expect an answer. */
+  messages: string[];
+  /** Of its escalations. */
+  reasons: HandoffReason[];
+  hasIssueEnded: boolean;
+}
+
+export function sinceLastReply(sql: Sql, ticketId: number): Promise<SinceLastReply> {
+  return one(
+    sql,
+    `with reply as (select max(id) as id from ticket_events where ticket_id = $1 and type = 'replied'),
+     since as (select e.* from ticket_events e, reply where ticket_id = $1 and e.id > coalesce(reply.id, 0))
+     select (select id is not null from reply) as "hasReply",
+            array(select text from since where type = 'asker_wrote' and change @> '{"expectsAnswer": true}') as messages,
+            array(select coalesce(change #>> '{escalation,reason}', change ->> 'reason') from since
+                  where type in ('escalated', 'escalated_again')) as reasons,
+            exists (select from since where type = 'issue_ended') as "hasIssueEnded"`,
+    [ticketId],
+  );
 }
 
 /** By ticket: the start of the last message from its askers, if staff have not replied since. */

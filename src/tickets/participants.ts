@@ -71,6 +71,14 @@ export async function markWaiting(tx: Transaction, ticketId: number, { person, c
   );
 }
 
+/** For news that each of its askers is owed, though none has written again. */
+export async function markAllWaiting(tx: Transaction, ticketId: number): Promise<void> {
+  await tx.query(
+    "update ticket_participants set wrote_at = clock_timestamp() where ticket_id = $1 and gets_replies",
+    [ticketId],
+  );
+}
+
 /** As text, which is exact enough to order it against the asker's messages. */
 export async function databaseTime(sql: Sql): Promise<string> {
   return (await one<{ now: string }>(sql, "select to_json(clock_timestamp()) as now")).now;

@@ -52,19 +52,20 @@ export function replyTo(recipient: Recipient, body: Reply): Post {
   };
 }
 
-/** For words that go to many tickets. They count as a response unless the turn has come back to us, as it does when the asker writes. */
+/** For words that go to many tickets. With `answers`, they count as this one's response. */
 export async function refForMany(
   tx: Transaction,
   ticket: TicketState,
   { id: participantId, participantIds }: Recipient,
   writer: Pick<Person, "id" | "name">,
+  answers: boolean,
 ): Promise<DeliveryRef> {
   const writtenAt = await databaseTime(tx);
   return {
     ticketId: ticket.id,
     participantId,
     reply: { writer: writer.id, writerName: writer.name, writtenAt, participantIds },
-    ...(ticket.waitingOn !== "third_party" && { answersNothing: true }),
+    ...(!answers && { answersNothing: true }),
   };
 }
 

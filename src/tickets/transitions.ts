@@ -106,13 +106,6 @@ function afterAbsorbing(
   return isEarlier ? { ...ours, responseOwedSince: owedSince } : ours;
 }
 
-/** Whoever raised it is owed the news, though they have not written again. */
-function afterIssueEnded(ticket: TicketState, timing: Timing): TicketState {
-  const ours = withWaitingOn(ticket, "us", timing);
-  const hasAsker = ticket.participants.some(({ getsReplies }) => getsReplies);
-  return { ...ours, ...resumeClocks(ours, hasAsker, timing) };
-}
-
 function applyChange(ticket: TicketState, change: TicketChange, timing: Timing): TicketState {
   switch (change.type) {
     case "tracked":
@@ -125,6 +118,7 @@ function applyChange(ticket: TicketState, change: TicketChange, timing: Timing):
       return afterEscalation(ticket, change, timing);
     case "escalated_again":
     case "snooze_ended":
+    case "issue_ended":
       return withWaitingOn(ticket, "us", timing);
     case "claimed":
       return { ...ticket, owner: change.owner, ownership: "claimed", status: "in_progress" };
@@ -161,8 +155,6 @@ function applyChange(ticket: TicketState, change: TicketChange, timing: Timing):
       return { ...ticket, rating: change.rating };
     case "linked":
       return { ...ticket, customerId: change.customerId };
-    case "issue_ended":
-      return afterIssueEnded(ticket, timing);
     default:
       return ticket;
   }

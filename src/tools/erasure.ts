@@ -11,7 +11,7 @@ const CHANGED_THEIR_CONTACT = `tool = 'add_contact' and result #>> '{data,id}' i
 const CHANGED_THEIR_DETAILS = `(${CHANGED_THEIR_ACCOUNT} or ${CHANGED_THEIR_CONTACT})`;
 const IS_BY_STAFF = "role in ('staff', 'lead')";
 const WRITING_ACTIONS =
-  "^(add_contact$|create_|comment_on_|update_|escalate_|reply$|link_customer$|draft_issue$|edit_issue$)";
+  "^(add_contact$|create_|comment_on_|update_|escalate_|reply$|link_customer$|draft_issue$|edit_issue$|tell_of_issue$)";
 
 export async function hasActedAsStaff(sql: Sql, who: Address): Promise<boolean> {
   return (

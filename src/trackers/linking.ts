@@ -101,7 +101,10 @@ export class Linking {
     );
     if (!issue || others.length > 0) {
       const has = issues.map((one) => one.key).join(" and ") || "no issue";
-      const advice = issues.length > 0 ? ` Name one, as in “unlink ${ticketId} from ${issues[0]?.key}”.` : "";
+      const advice =
+        issues.length > 0
+          ? ` Name one, as in “unlink ${ticketId} from ${issues[0]?.key}”.`
+          : ` “unlink ${ticketId} from the incident” takes it out of one.`;
       throw new Refused(`${title} is linked to ${has}, so I've unlinked nothing.${advice}`);
     }
     await deleteLink(tx, ticketId, issue.rowId);

@@ -1,6 +1,7 @@
 import type { CardAddition, CardSource } from "../desk/features.ts";
 import type { Button } from "../domain/reply.ts";
 import { oneLine } from "../domain/text.ts";
+import type { Sql } from "../infra/postgres/database.ts";
 import { findEvent, type TicketSubscriber } from "../tickets/events.ts";
 import { referenceTo } from "../tickets/references.ts";
 import { isResolved, staysInConsole, type TicketState } from "../tickets/ticket.ts";
@@ -19,9 +20,15 @@ export const trackerSubscriber: TicketSubscriber = async (tx, update) => {
     await moveFilings(tx, absorbed.ticketId, ticket.id);
   }
   // With several askers, the draft stays for those who have yet to be told.
-  const isTold = findEvent(update, "replied") && ticket.participants.length === 1;
+  const isTold = findEvent(update, "reply_delivered") && ticket.respondBy === null;
   if (isTold || findEvent(update, "resolved")) await clearDrafts(tx, ticket.id);
 };
+
+export async function awaitsIssue(sql: Sql, ticketId: number): Promise<boolean> {
+  return (
+    !(await issuesOfTicket(sql, ticketId)).every(hasEnded) || (await waitingFiling(sql, ticketId)) !== null
+  );
+}
 
 function buttonsFor(ticket: TicketState, mayFile: boolean): Button[] {
   const id = referenceTo(ticket);

@@ -5,7 +5,7 @@ import type { Outbox } from "../messaging/outbox/outbox.ts";
 import type { Roster } from "../people/roster.ts";
 import type { Connection } from "./connections.ts";
 import { createOnce, giveUpFiling } from "./filing/create.ts";
-import { takeDueFiling } from "./filing/store.ts";
+import { countFilingFailure, takeDueFiling } from "./filing/store.ts";
 import { type NewsOptions, passOnNews } from "./following/news.ts";
 import * as store from "./following/store.ts";
 import { TrackerError } from "./tracker.ts";
@@ -72,11 +72,17 @@ export class TrackerWorker {
   }
 
   private async fileNext(): Promise<void> {
-    const filing = await takeDueFiling(this.options.db, this.connection.name, RETRY_MS);
+    const { db } = this.options;
+    const filing = await takeDueFiling(db, this.connection.name, RETRY_MS);
     if (!filing) return;
-    await createOnce(this.options, this.connection, filing).catch(async (error) =>
-      giveUpFiling(this.options, filing, await this.lastingRefusal(error)),
-    );
+    try {
+      await createOnce(this.options, this.connection, filing);
+    } catch (error) {
+      const { failure, message } = await this.failureOfOne(error);
+      const isLasting =
+        failure !== "unavailable" || (await countFilingFailure(db, filing.id)) >= PATIENCE_MS / RETRY_MS;
+      if (isLasting) await giveUpFiling(this.options, filing, message);
+    }
   }
 
   private async readSome(): Promise<void> {
@@ -92,27 +98,35 @@ export class TrackerWorker {
         const comments = issue ? await client.comments(known.id) : [];
         await passOnNews(this.options, known, { issue, comments }, againAfterMs);
       } catch (error) {
-        const reason = await this.lastingRefusal(error);
-        await transaction(db, async (tx) => {
-          if (await store.noteIssueProblem(tx, known.rowId, reason, againAfterMs))
-            await tellStaff(
-              tx,
-              this.options,
-              `I can't read ${known.key}, so its tickets will not hear of it. ${reason}`,
-            );
-        });
+        await this.onUnread(known, await this.failureOfOne(error), againAfterMs);
       }
     }
   }
 
-  /** The reason, if the tracker works and refuses only this one thing. Any other error is thrown again. */
-  private async lastingRefusal(error: unknown): Promise<string> {
-    if (!(error instanceof TrackerError) || error.failure === "limited" || error.failure === "unavailable")
-      throw error;
-    // With a dead token, this throws, and the work waits for a new one.
-    if (error.failure === "denied")
+  private async onUnread(
+    { rowId, key }: store.DueIssue,
+    { failure, message }: TrackerError,
+    againAfterMs: number,
+  ): Promise<void> {
+    const { db } = this.options;
+    if (failure === "unavailable" && (await store.countReadFailure(db, rowId)) < PATIENCE_MS / READ_LIMIT_MS)
+      return;
+    await transaction(db, async (tx) => {
+      if (await store.noteIssueProblem(tx, rowId, message, againAfterMs))
+        await tellStaff(
+          tx,
+          this.options,
+          `I can't read ${key}, so its tickets will not hear of it. ${message}`,
+        );
+    });
+  }
+
+  /** Returns the error if only this filing or issue has it. One that the whole tracker has is thrown, and all work waits. */
+  private async failureOfOne(error: unknown): Promise<TrackerError> {
+    if (!(error instanceof TrackerError) || error.failure === "limited") throw error;
+    if (error.failure !== "refused")
       await this.poll(await store.cursorOf(this.options.db, this.connection.name));
-    return error.message;
+    return error;
   }
 
   private report({ failure, message }: TrackerError): Promise<void> {

@@ -34,6 +34,11 @@ test("an announcement goes once to the accounts that its preview listed", async 
   expect(await world.click("ULEAD", twin, "Send")).toContain("I've sent nothing");
   expect(world.reached().sort()).toEqual(["C3", "C4", "DU5"]);
   expect(world.seenBy(3)).toEqual([`A message from our support team:\n${NEWS}`]);
+
+  await world.report(3, "I need to talk to someone about this", {
+    thread_ts: world.slack.postsIn("C3")[0].ts,
+  });
+  expect(world.seenBy(3).at(-1)).toContain("A person will follow up");
 });
 
 test("accounts are chosen by their tags, their open tickets' tags and their names", async () => {

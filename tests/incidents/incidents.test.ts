@@ -171,22 +171,37 @@ describe("an update", () => {
     ]);
   });
 
-  test("is no answer to someone who asked for a person or has written since, and its preview says so", async () => {
-    const world = await openIncidentWorld();
-    await inThread(world, 1, "We have also lost the orders from this morning, can you restore them?");
-    const called = await world.report(4, "Your whole service is down. I want to talk to a person right now");
-    expect(called.map(shown)).toContainEqual(saying("<@ULEAD> Ticket"));
-    const ids = [(await world.ticketOf(1)).id, (await world.ticketOf(4)).id];
+  test("is no answer to a question of one's own, whenever that was asked, and the resolve leaves such a ticket open", async () => {
+    const world = await incidentWorld({ accounts: 8 });
+    const LOST = "We have also lost the orders from this morning, can you restore them?";
+    for (const n of [1, 2, 3, 4, 5]) await world.report(n, DOWN[n - 1]);
+    await inThread(world, 1, "I want to talk to a person right now");
+    await inThread(world, 2, LOST);
+    await inThread(world, 3, "still down, any ETA?");
+    await world.click("ULEAD", world.proposals()[0], "Open incident");
+    await inThread(world, 4, LOST);
+    await world.report(4, DOWN[0]);
+    await world.report(6, "Your site is down. Also, how do I add a second user to our account?");
+    const numbers = async (...ns) =>
+      (await Promise.all(ns.map(world.ticketOf))).map(({ id }) => `#${id}`).join(", ");
 
     const preview = await world.lead("incident update 1: Firm2 Ltd told us first.");
-    expect(shown(preview)).toContain(`Waiting for a reply of their own: #${ids.join(", #")}.`);
+    expect(shown(preview)).toContain(`Waiting for a reply of their own: ${await numbers(1, 2, 4, 6)}.`);
     expect(shown(preview)).toContain("These words name Firm2 Ltd");
     await world.confirm(`incident update 1: ${UPDATE}`);
-    const owed = await Promise.all(
-      [1, 2, 3, 4].map(async (n) => (await world.ticketOf(n)).respond_by !== null),
+    const states = async (field) =>
+      (await Promise.all([1, 2, 3, 4, 5, 6].map(world.ticketOf))).map((ticket) => ticket[field]);
+    expect(await states("waiting_on")).toEqual(["us", "us", "third_party", "us", "third_party", "us"]);
+    expect((await states("respond_by")).map(Boolean)).toEqual([true, true, false, true, false, true]);
+    expect(world.seenBy(6).at(-1)).toContain(UPDATE);
+
+    await world.lead(`reply ${(await world.ticketOf(2)).id}: They are restored.`);
+    const resolution = await world.lead("incident resolve 1");
+    await inThread(world, 5, "It is still down for us, and we have lost our data");
+    expect(await world.click("ULEAD", resolution, "Send")).toContain(
+      `of their own: ${await numbers(1, 4, 5, 6)}.`,
     );
-    expect(owed).toEqual([true, false, false, true]);
-    expect(world.seenBy(4).at(-1)).toContain(UPDATE);
+    expect(await states("status")).toEqual(["open", "resolved", "resolved", "open", "open", "open"]);
   });
 
   test("follows a merge, skips a resolved ticket, and tells the lead of a thread that it cannot reach", async () => {
@@ -258,12 +273,30 @@ test("an erased customer's words leave an incident, which goes on for the others
   });
 });
 
-test("a late report with a second request in it takes the usual way, and is linked all the same", async () => {
+test("a linked customer's asking for news gets the update, and an objection reaches a person", async () => {
   const world = await openIncidentWorld();
   await world.confirm(`incident update 1: ${UPDATE}`);
-  await world.report(4, "Your site is down. Also, how do I add a second user to our account?");
-  expect(world.seenBy(4).join()).not.toContain("We know about");
-  expect(world.seenBy(4).at(-1)).toContain(UPDATE);
+  const posts = [
+    ...(await inThread(world, 1, "any ETA?")),
+    ...(await world.report(2, "any news on the outage?")),
+  ];
+  expect([1, 2].map((n) => world.seenBy(n).at(-1))).toEqual([saying(UPDATE), saying(UPDATE)]);
+  expect(posts.map(shown).join()).not.toContain("<@");
+  expect(await world.newTickets()).toHaveLength(3);
+
+  await world.report(4, DOWN[3]);
+  for (const n of [3, 4]) {
+    await inThread(world, n, "no that's not it");
+    expect(world.seenBy(n).at(-1)).toContain("A person will reply");
+    expect(await world.ticketOf(n)).toMatchObject({ waiting_on: "us", respond_by: expect.any(Date) });
+  }
+  expect(await world.linked()).toEqual([1, 2, 3]);
+
+  expect(shown(await world.lead("tell everyone affected that we're nearly there"))).toMatch(
+    /3 threads.*We're nearly there/s,
+  );
+  expect(shown(await world.lead("who is affected by the outage?"))).toContain("Incident 1, “Service outage”");
+  expect(labelsOf(await world.lead("the outage is over, close the incident"))).toEqual(["Send", "Discard"]);
 });
 
 test("a restore leaves no preview that could be sent a second time", async () => {

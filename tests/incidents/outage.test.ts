@@ -81,7 +81,7 @@ test("an outage across 20 channels goes from one proposal to the resolve, with a
   const [proposal, ...others] = world.proposals();
   expect(others).toEqual([]);
   expect(shown(proposal)).toMatch(/^<@ULEAD> 16 customers/);
-  expect(world.eventTypes().filter((type) => type.startsWith("incident"))).toEqual([]);
+  expect(await world.rows("select from incidents")).toEqual([]);
   expect(times("We know about")).toEqual(EVERYONE.map(() => 0));
 
   expect(await world.click("ULEAD", proposal, "Open incident")).toContain(
@@ -138,8 +138,11 @@ test("an outage across 20 channels goes from one proposal to the resolve, with a
   }
   for (const n of bystanders) {
     expect(seenBy(n).join("\n")).not.toMatch(/rollback|rolling back|back to normal|We know about/);
-    expect((await world.ticketOf(n))?.status).not.toBe("resolved");
   }
+  const unrelated = await world.rows(
+    "select distinct status from tickets where customer_id between 121 and 124",
+  );
+  expect(unrelated).toEqual([{ status: "open" }]);
 }, 180_000);
 
 test("an ordinary day's traffic, all within one half hour, proposes no incident", async () => {

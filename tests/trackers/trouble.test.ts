@@ -76,7 +76,7 @@ test("a deleted issue gives its ticket back with no draft, once, and other issue
   await world.readAgain();
 
   expect(world.notesUnder(card)).toEqual([
-    expect.stringMatching(/^<@USTAFF> .* was deleted.*has not been told\.$/),
+    expect.stringMatching(/^<@USTAFF> .* was deleted.*sent the customer nothing\.$/),
   ]);
   expect((await world.ticket(id)).waiting_on).toBe("us");
   expect(world.notesUnder(other.card).slice(1)).toEqual([
@@ -142,6 +142,12 @@ test("a link follows a merge, and an issue that is reopened takes its draft back
   tracker.move(issue.id, "in_progress");
   await world.noted(kept.card, "is open again");
   expect(shown(kept.card)).not.toContain("Draft reply");
+  const stale = await world.fillIn(
+    "USTAFF",
+    world.withButton("Reply to Priya Raman"),
+    "Reply to Priya Raman",
+  );
+  expect(stale.map(shown)).toEqual([saying("I've sent nothing")]);
 });
 
 test("only staff can file or link, mistakes are named, and an erased customer's text is gone", async () => {
@@ -191,4 +197,46 @@ test("with no tracker, a card has no button for one and a command says so", asyn
   const { card, id } = await world.raise("UCUSTOMER", BUG);
   expect(labelsOf(card)).not.toContain("File issue");
   expect((await world.dm("USTAFF", `file ${id}`)).map(shown)).toEqual([saying("No issue tracker is set up")]);
+});
+
+test("a ticket waits on engineering through replies, and each of its askers is owed the news once", async () => {
+  const { world, tracker, issue, card, id } = await linkedWorld(LINEAR);
+  await world.rows("update links set customer_id = 6");
+  const same = await world.raise("UOTHER", "The logo on my invoice is blurry");
+  await world.rows("update tickets set is_private = false");
+  await world.staff(`merge ${same.id} into ${id}`);
+  const second = tracker.add("A second cause");
+  await world.staff(`link ${id} to ${second.key}`);
+  await world.dm("UCUSTOMER", "Any update?");
+  await world.staff(`reply ${id} to all: Engineering is looking at it.`);
+  expect(await world.ticket(id)).toMatchObject({ waiting_on: "third_party", respond_by: null });
+
+  tracker.move(second.id, "done");
+  await world.noted(card, `Still open: ${issue.key}`);
+  expect(shown(card)).not.toContain("Draft reply");
+  tracker.move(issue.id, "done");
+  await world.noted(card, "A draft");
+  const note = world.withButton("Reply to Priya Raman");
+  await world.fillIn("USTAFF", note, "Reply to Priya Raman");
+  expect((await world.fillIn("ULEAD", note, "Reply to Priya Raman")).map(shown)).toEqual([
+    saying("I've sent nothing"),
+  ]);
+  expect(world.toldTo("UCUSTOMER").filter((text) => text.includes("finished their work"))).toHaveLength(1);
+  expect(await world.ticket(id)).toMatchObject({ waiting_on: "us", respond_by: expect.any(Date) });
+  await world.fillIn("USTAFF", note, "Reply to Olga Other");
+  expect(await world.ticket(id)).toMatchObject({ waiting_on: "customer", respond_by: null });
+});
+
+test("a filing that keeps failing holds up no other issue, and is given up and told", async () => {
+  const { world, tracker, issue, card } = await linkedWorld(JIRA);
+  tracker.failNext({ times: 999, when: ({ path }) => path.endsWith("/search/jql") });
+  const other = await world.raise("UOTHER", "The logo on my invoice is blurry");
+  await world.file(other.id);
+  await until(async () => (await world.rows("select from issue_filings where failures > 0")).length > 0);
+  tracker.move(issue.id, "done");
+  await world.noted(card, "is done");
+
+  await world.rows("update issue_filings set failures = 59, due_at = now()");
+  await world.noted(other.card, "couldn't file");
+  expect(await world.problems()).toEqual([saying(`#${other.id} is not filed`)]);
 });

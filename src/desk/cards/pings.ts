@@ -104,8 +104,9 @@ function issueEnded(
     before.resolvedBy?.id,
     event.linkedBy ?? undefined,
   ]);
+  const others = event.unfinished.length > 0 ? ` Still open: ${event.unfinished.join(", ")}.` : "";
   const state = isResolved(before) ? "is open again" : "is back with you";
-  const text = `${endingInWords(event)}, so ticket #${ticket.id} ${state}. The customer has not been told.`;
+  const text = `${endingInWords(event)}, so ticket #${ticket.id} ${state}. I've sent the customer nothing.${others}`;
   const hasDraft = event.words !== "";
   return {
     people: responsible ? [responsible] : [...card.leads, ...rules.leads],
@@ -171,7 +172,7 @@ export function pingFor(update: TicketUpdate, event: TicketEvent, card: Card, ru
       };
     case "issue_changed": {
       const text = `${event.key} is open again (${event.stateName}). Check what ticket #${ticket.id} was told of it.`;
-      return event.isOpenAgain ? { people: [ticket.owner?.id], text } : null;
+      return event.isOpenAgain ? { people: [ticket.owner?.id ?? event.linkedBy ?? undefined], text } : null;
     }
     case "issue_ended":
       return issueEnded(update, card, event, rules);

@@ -184,9 +184,12 @@ function namedReplyRows(ticket: TicketState, initial: string): Button[][] {
     .map((one) => [replyButton(ticket, one, `Reply to ${truncate(one.name, NAME_LENGTH)}`, initial)]);
 }
 
-/** For a reply that code has drafted, and that suits any of the ticket's askers. */
+/** For the draft that follows an issue's end. Their note is never rewritten, so unlike Reply they work only once. */
 export function draftButtons(ticket: TicketState, draft: string): Reply {
-  return namedReplyRows(ticket, draft).map((buttons) => ({ type: "buttons", buttons }));
+  return namedReplyRows(ticket, draft).map((row) => ({
+    type: "buttons",
+    buttons: row.map((button) => ({ ...button, press: { ...button.press, action: "tell_of_issue" } })),
+  }));
 }
 
 export function cardButtons(ticket: TicketState, suggestion: string, showsNames: boolean): Reply {

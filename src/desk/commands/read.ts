@@ -108,7 +108,7 @@ export function completed(
 
 /** First words that are seldom said but to the desk. */
 const DESK_WORD =
-  /^(?:please |pls )?(?:reply|claim|resolve|close|hand back|reopen|assign|unassign|priority|tag|untag|snooze|unsnooze|merge|dismiss|queue|approve|decline|approvals|console|mode|pause|resume|waiting(?: #?\d|$| on (?:us|the customer|someone else))|note(?: #?\d+)?:)/i;
+  /^(?:please |pls )?(?:reply|claim|resolve|close|hand back|reopen|assign|unassign|priority|tag|untag|snooze|unsnooze|merge|dismiss|queue|approve|decline|approvals|console|mode|pause|resume|waiting(?: #?\d|$| on (?:us|the customer|someone else|engineering))|note(?: #?\d+)?:)/i;
 
 /** Whether the words are a command whoever they are said to. "I'll take this" is one only when it is said to the bot. */
 export function isExactCommand(text: string): boolean {

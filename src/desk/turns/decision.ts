@@ -16,6 +16,8 @@ export interface Situation extends ChannelState {
   answersProcedure: boolean;
   /** It directly follows the question of which earlier matter its writer means. */
   followsWhichItem: boolean;
+  /** It directly follows any question of the bot's to its writer. */
+  followsQuestion: boolean;
   /** It only asks to be shown a ticket. */
   isTicketLookUp: boolean;
   fromStaff: boolean;
@@ -139,12 +141,15 @@ export function decide(situation: Situation): TurnDecision {
   return isLeftAlone && cannotWait ? { ...decision, does: "escalate" } : decision;
 }
 
-/** Whether a customer's new report may be met with what is known of an incident, in place of this decision. */
+/** Whether a customer's words may be met with what is known of an incident, in place of this decision. */
 export function mayTellKnownProblem(situation: Situation, decision: TurnDecision): boolean {
-  const { fromStaff, isOursAmongCustomers, isPress, kind, paused, hasTicket, isForOwner, isTakenOver } =
-    situation;
+  const { fromStaff, isOursAmongCustomers, isPress, kind, paused, isForOwner, isTakenOver } = situation;
   if (fromStaff || isOursAmongCustomers || isPress || kind === "person" || paused) return false;
-  if (hasTicket || isForOwner || isTakenOver || situation.answersProcedure) return false;
+  if (isForOwner || isTakenOver || situation.answersProcedure) return false;
+  // A "no" belongs to the question that waits for it, and a word to a colleague is theirs to answer.
+  if (situation.hasTicket && (situation.followsQuestion || situation.addressee === "colleague")) return false;
   const isLeftUnanswered = decision.does === "nothing" || decision.does === "escalate";
-  return decision.does === "answer" || (isLeftUnanswered && situation.isWatched);
+  return (
+    decision.does === "answer" || decision.does === "reopen" || (isLeftUnanswered && situation.isWatched)
+  );
 }

@@ -111,7 +111,11 @@ export function deskTurns(options: DeskTurnsOptions): TurnHandler {
       );
       const knownProblem =
         mayTellKnownProblem(assessment.situation, decision) &&
-        (await options.findKnownProblem(message, assessment.understanding));
+        (await options.findKnownProblem(message, {
+          understanding: assessment.understanding,
+          ownTicketIds: assessment.desk.tickets.map(({ id }) => id),
+          hasTicket: assessment.situation.hasTicket,
+        }));
       if (knownProblem) return endings.knownProblem(attempt, message, assessment, knownProblem);
       if ("because" in decision) return endings.silence(attempt, message, assessment, decision);
       if (decision.does === "reopen") return endings.reopen(attempt, message, assessment, decision.ticketId);

@@ -185,6 +185,7 @@ export async function assess(
       resumesProcedure: content.press?.action === "resume",
       answersProcedure: pending.some(({ procedure, isJustAsked }) => procedure && isJustAsked),
       followsWhichItem: pending.some((asked) => asked.isJustAsked && asksWhichItem(asked)),
+      followsQuestion: pending.some(({ isJustAsked }) => isJustAsked),
       isTicketLookUp:
         requests.length > 0 && requests.every(({ type, topic }) => type === "look_up" && topic === "one"),
       fromStaff,

@@ -35,6 +35,10 @@ export const DESK_LINES = {
     "We know about this problem, and the team is working on it. Your report is ticket #{ticket}, and updates will come here.",
   incident_latest: "The latest update, from {when}:",
   incident_other_problem: "If yours is a different problem, tell me, or ask for a person.",
+  incident_ongoing:
+    "The team is still working on it, and updates will come here. You can also ask for a person.",
+  incident_not_theirs:
+    "Sorry, I misunderstood. A person will reply on ticket #{ticket}. Please tell me more about what you're seeing.",
   incident_update: "An update from our support team on the problem that you reported:",
   incident_resolved: "This is now resolved. Thank you for your patience.",
   announcement: "A message from our support team:",

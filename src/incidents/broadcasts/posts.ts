@@ -9,9 +9,9 @@ import type { Actor } from "../../tickets/actor.ts";
 import type { EngineeringCommands } from "../../tickets/engineering.ts";
 import type { Recipient } from "../../tickets/recipients.ts";
 import { refForMany, replyTo } from "../../tickets/replies.ts";
-import type { TicketState } from "../../tickets/ticket.ts";
 import type { AccountAddress } from "./audience.ts";
 import type { SentBroadcast, Words } from "./store.ts";
+import type { Affected } from "./threads.ts";
 
 // What one customer gets. It holds the lead's words, and nothing of the incident's title or of anyone else.
 
@@ -23,13 +23,13 @@ export async function updatePost(
   tx: Transaction,
   voices: Voices,
   update: SentBroadcast,
-  ticket: TicketState,
+  { ticket, needsOwnReply }: Omit<Affected, "recipients">,
   recipient: Recipient,
 ): Promise<Post> {
   const { wording } = await voices.of(tx, recipient.language);
   return {
     ...replyTo(recipient, [say(wording("incident_update")), wordsOf(update)]),
-    deliveryRef: await refForMany(tx, ticket, recipient, update.sentBy),
+    deliveryRef: await refForMany(tx, ticket, recipient, update.sentBy, !needsOwnReply),
     urgency: "bulk",
   };
 }

@@ -8,12 +8,12 @@ import type { Sql, Transaction } from "../../infra/postgres/database.ts";
 import type { Voices } from "../../languages/voices.ts";
 import { type Actor, requireLead } from "../../tickets/actor.ts";
 import { recipientsOf } from "../../tickets/recipients.ts";
-import type { TicketState } from "../../tickets/ticket.ts";
 import { numbersOf } from "../proposals/card.ts";
+import type { ReportReader } from "../reports.ts";
 import { lockOpenIncident } from "../store.ts";
 import { addressesFor, chooseAccounts, namesOf, type Reach } from "./audience.ts";
 import { type Broadcast, insertBroadcast, type Words } from "./store.ts";
-import { affectedBy } from "./threads.ts";
+import { type Affected, affectedBy } from "./threads.ts";
 
 /** One post on every platform. */
 const LONGEST_BROADCAST = 1800;
@@ -33,6 +33,7 @@ export interface Preview {
 export interface PreviewOptions {
   voices: Voices;
   reach: Reach;
+  reader: ReportReader;
 }
 
 function requireWords({ words }: Words): void {
@@ -51,12 +52,10 @@ function namesInWords(words: string, names: string[]): string[] {
   return found.length > 0 ? [`These words name ${found.join(", ")}, which other customers will read.`] : [];
 }
 
-function warningsAbout(tickets: TicketState[], resolves: boolean): string[] {
-  const unreachable = tickets.filter((ticket) => recipientsOf(ticket).length === 0);
-  const ours = tickets.filter(({ waitingOn, respondBy }) => waitingOn === "us" && respondBy);
-  const effect = resolves
-    ? "They will be resolved too, unless you unlink them first."
-    : "This will not count as that reply.";
+function warningsAbout(affected: Affected[], resolves: boolean): string[] {
+  const unreachable = affected.flatMap(({ ticket }) => (recipientsOf(ticket).length === 0 ? ticket : []));
+  const ours = affected.flatMap(({ ticket, needsOwnReply }) => (needsOwnReply ? ticket : []));
+  const effect = resolves ? "They get these words, and stay open." : "This will not count as that reply.";
   return [
     ...(unreachable.length > 0
       ? [`Not raised in a chat, so nobody is told: ${numbersOf(unreachable)}.`]
@@ -90,7 +89,7 @@ export class Previews {
     await lockOpenIncident(tx, incidentId);
     const words = input.words || (resolves ? this.options.voices.standard.wording("incident_resolved") : "");
     requireWords({ words, markdown });
-    const affected = await affectedBy(tx, incidentId);
+    const affected = await affectedBy(tx, this.options.reader, incidentId);
     const tickets = affected.map(({ ticket }) => ticket);
     const accounts = await accountNames(
       tx,
@@ -103,7 +102,7 @@ export class Previews {
     const askers = tickets.flatMap(({ participants }) => participants.map(({ person }) => person.name));
     const warnings = [
       ...namesInWords(words, [...accounts.values(), ...askers]),
-      ...warningsAbout(tickets, resolves),
+      ...warningsAbout(affected, resolves),
     ];
 
     const kind = resolves ? "resolution" : "update";
@@ -117,7 +116,8 @@ export class Previews {
     });
     const shown = { broadcast, recipients, warnings };
     const sends = `Send gives these words to ${plural(recipients.length, "thread")}`;
-    const ends = `resolves incident ${incidentId} and ${plural(tickets.length, "ticket")}`;
+    const resolved = affected.filter(({ needsOwnReply }) => !needsOwnReply);
+    const ends = `resolves incident ${incidentId} and ${plural(resolved.length, "ticket")}`;
     const nobody = `Incident ${incidentId} has no thread to write to, so nothing will be sent.`;
     if (recipients.length > 0) {
       const also = resolves ? `, and ${ends}` : ", and to whoever reports it later";

@@ -12,6 +12,9 @@ import type { TicketCommands } from "../../tickets/commands.ts";
 import { lockTicketIfAny } from "../../tickets/store.ts";
 import { isResolved } from "../../tickets/ticket.ts";
 import { incidentEvent } from "../events.ts";
+import { needsOwnReply } from "../own-replies.ts";
+import { numbersOf } from "../proposals/card.ts";
+import type { ReportReader } from "../reports.ts";
 import { lockOpenIncident, markResolved } from "../store.ts";
 import { addressesFor, type Reach } from "./audience.ts";
 import { announcementPost, noteOnTicket, senderOf, updatePost } from "./posts.ts";
@@ -26,7 +29,7 @@ import {
   sentBroadcast,
   takeSteps,
 } from "./store.ts";
-import { affectedBy } from "./threads.ts";
+import { type Affected, affectedBy } from "./threads.ts";
 
 // A press stores all its posts at once, held. A timer lets them go a few at a time, and from there the outbox sees to
 // crashes and rate limits. So a platform's allowance is never used up, and no more than a few tickets are locked.
@@ -42,6 +45,7 @@ export interface SendingOptions {
   voices: Voices;
   tickets: TicketCommands;
   reach: Reach;
+  reader: ReportReader;
   publish(tx: Transaction, event: WebhookEvent): Promise<void>;
 }
 
@@ -65,12 +69,15 @@ async function lockPreviewed(tx: Transaction, id: string): Promise<Broadcast> {
   }
 }
 
-function receiptFor({ kind, incidentId }: Broadcast, steps: NewStep[]): string {
+function receiptFor({ kind, incidentId }: Broadcast, steps: NewStep[], affected: Affected[]): string {
   const posts = steps.flatMap(({ postIds }) => postIds).length;
   if (kind === "announcement") return `I'm sending it to ${plural(posts, "chat")}.`;
   const sending = posts > 0 ? `I'm sending it to ${plural(posts, "thread")}.` : "I've sent nothing.";
   if (kind === "update") return `${sending} Whoever reports incident ${incidentId} from now on is told it.`;
-  return `Incident ${incidentId} is resolved. ${sending} I'm resolving ${plural(steps.length, "ticket")}.`;
+  const kept = affected.flatMap(({ ticket, needsOwnReply }) => (needsOwnReply ? ticket : []));
+  const resolving = `I'm resolving ${plural(affected.length - kept.length, "ticket")}.`;
+  const left = kept.length > 0 ? ` Still open, for a reply of their own: ${numbersOf(kept)}.` : "";
+  return `Incident ${incidentId} is resolved. ${sending} ${resolving}${left}`;
 }
 
 /** Sends what a lead has confirmed, to each recipient once. */
@@ -90,8 +97,9 @@ export class Sending {
     const { incidentId } = previewed;
     const incident = incidentId === null ? null : await lockOpenIncident(tx, incidentId);
     const broadcast = await markSent(tx, previewed, lead);
+    const affected = incident ? await affectedBy(tx, this.options.reader, incident.id) : [];
     const steps = incident
-      ? await this.toThreads(tx, broadcast, incident.id)
+      ? await this.toThreads(tx, broadcast, affected)
       : await this.toAccounts(tx, broadcast);
     await insertSteps(tx, id, steps);
     if (incident) {
@@ -101,7 +109,7 @@ export class Sending {
           : await incidentEvent(tx, "incident.updated", incident, broadcast.words);
       await this.options.publish(tx, event);
     }
-    return receiptFor(broadcast, steps);
+    return receiptFor(broadcast, steps, affected);
   }
 
   async discard(tx: Transaction, actor: Actor, id: string): Promise<void> {
@@ -123,15 +131,13 @@ export class Sending {
     return this.options.outbox.post(tx, { ...post, held: true });
   }
 
-  private async toThreads(tx: Transaction, update: SentBroadcast, incidentId: number): Promise<NewStep[]> {
+  private async toThreads(tx: Transaction, update: SentBroadcast, affected: Affected[]): Promise<NewStep[]> {
     const steps: NewStep[] = [];
-    for (const { ticket, recipients } of await affectedBy(tx, incidentId)) {
+    for (const one of affected) {
       const postIds: string[] = [];
-      for (const recipient of recipients)
-        postIds.push(
-          await this.hold(tx, await updatePost(tx, this.options.voices, update, ticket, recipient)),
-        );
-      steps.push({ ticketId: ticket.id, postIds });
+      for (const recipient of one.recipients)
+        postIds.push(await this.hold(tx, await updatePost(tx, this.options.voices, update, one, recipient)));
+      steps.push({ ticketId: one.ticket.id, postIds });
     }
     return steps;
   }
@@ -148,13 +154,15 @@ export class Sending {
   }
 
   private async take(tx: Transaction, { broadcastId, postIds, ticketId }: Step): Promise<void> {
-    const { outbox, tickets } = this.options;
+    const { outbox, tickets, reader } = this.options;
     await outbox.release(tx, postIds);
     const ticket = ticketId === null ? null : await lockTicketIfAny(tx, ticketId);
     if (!ticket) return;
     const update = await sentBroadcast(tx, broadcastId);
     await noteOnTicket(tx, tickets.engineering, update, ticket.id, postIds);
-    if (update.kind === "resolution" && !isResolved(ticket))
+    if (update.kind !== "resolution" || update.incidentId === null || isResolved(ticket)) return;
+    // Asked again, since its customer may have written since the press.
+    if (!(await needsOwnReply(tx, reader, ticket, update.incidentId)))
       await tickets.handling.resolve(tx, senderOf(update), { ticketId: ticket.id });
   }
 }

@@ -126,6 +126,7 @@ export async function takeSteps(tx: Transaction, count: number): Promise<Step[]>
 }
 
 export interface Progress {
+  reached: number;
   waiting: number;
   failed: number;
 }
@@ -139,6 +140,7 @@ export async function progressOf(sql: Sql, id: string): Promise<Progress> {
     rows.map((row) => row.id),
   );
   return {
+    reached: posts.filter(({ status }) => status === "sent").length,
     waiting: posts.filter(({ status }) => status === "held" || status === "pending").length,
     failed: posts.filter(({ status }) => status === "failed" || status === "dropped").length,
   };

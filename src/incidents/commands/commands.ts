@@ -1,8 +1,10 @@
 import { ticketOfCard } from "../../desk/cards/store.ts";
 import { audited } from "../../desk/commands/audited.ts";
 import { refuseIfTooLong } from "../../desk/commands/presses.ts";
+import { readCommand } from "../../desk/commands/read.ts";
 import { unseenByOthers } from "../../desk/commands/unseen.ts";
 import type { StaffCommands } from "../../desk/features.ts";
+import { capitalised } from "../../domain/capitalised.ts";
 import { Refused } from "../../domain/errors.ts";
 import { ROW_ID } from "../../domain/ids.ts";
 import type { Action, Press } from "../../domain/message.ts";
@@ -11,7 +13,7 @@ import { isStaff } from "../../domain/people.ts";
 import { say } from "../../domain/reply.ts";
 import { plural } from "../../domain/text.ts";
 import type { TurnMessage } from "../../domain/turn.ts";
-import type { Sql, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
+import type { Database, Sql, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
 import type { Outbox } from "../../messaging/outbox/outbox.ts";
 import { type Actor, actorOf, requireLead } from "../../tickets/actor.ts";
 import { openTicketsIn } from "../../tickets/store.ts";
@@ -23,12 +25,15 @@ import { listTickets, numbersOf } from "../proposals/card.ts";
 import type { Proposals } from "../proposals/proposals.ts";
 import type { ReportReader } from "../reports.ts";
 import { openIncidents } from "../store.ts";
-import { type IncidentCommand, readIncidentCommand, usageFor } from "./read.ts";
+import { ANNOUNCE_HELP, INCIDENT_HELP, usageFor } from "./advice.ts";
+import { guessIncidentWish } from "./own-words.ts";
+import { type IncidentCommand, readIncidentCommand } from "./read.ts";
 import { listIncidents, type Showing, showIncident, showPreview } from "./show.ts";
 
 const BUTTONS: Action[] = ["open_incident", "dismiss_incident", "send_broadcast", "discard_broadcast"];
 
 export interface IncidentCommandOptions extends Showing {
+  db: Database;
   outbox: Outbox;
   incidents: Incidents;
   proposals: Proposals;
@@ -75,7 +80,7 @@ export class IncidentCommands implements StaffCommands {
 
   /** Without a mention, "open an incident for the logins" is said to a colleague. */
   isCommand(text: string): boolean {
-    return /^(?:incidents?|announce)\b/i.test(text) && readIncidentCommand({ text }) !== null;
+    return /^(?:incidents?|announce|link|unlink)\b/i.test(text) && readIncidentCommand({ text }) !== null;
   }
 
   async stepFor(message: TurnMessage, isAddressed: boolean): Promise<TransactionStep<Outcome> | null> {
@@ -87,18 +92,43 @@ export class IncidentCommands implements StaffCommands {
       return BUTTONS.includes(press.action) ? unseen((tx) => this.press(tx, actorOf(message), press)) : null;
     if (!isStaff(caller.person)) return null;
     const isForBot = isAddressed || (caller.audience.kind === "staff" && this.isCommand(content.text));
-    const command = isForBot ? readIncidentCommand(content) : null;
-    if (command)
-      return unseen((tx) =>
-        audited(
-          tx,
-          actorOf(message),
-          { action: command.name, args: "incidentId" in command ? { incident_id: command.incidentId } : {} },
-          () => this.run(tx, message, command),
-        ),
-      );
-    const usage = isAddressed ? usageFor(content.text) : null;
-    return usage ? unseen(async () => refuse(usage)) : null;
+    const typed = isForBot ? readIncidentCommand(content) : null;
+    const meant = typed ?? (isAddressed ? await this.fromOwnWords(message) : null);
+    if (meant === null) return null;
+    if (typeof meant === "string") return unseen(async () => refuse(meant));
+    const args = "incidentId" in meant ? { incident_id: meant.incidentId } : {};
+    return unseen((tx) =>
+      audited(tx, actorOf(message), { action: meant.name, args }, () => this.run(tx, message, meant)),
+    );
+  }
+
+  /** A command that only shows something, or else advice. */
+  private async fromOwnWords({
+    content: { text },
+    place,
+  }: TurnMessage): Promise<IncidentCommand | string | null> {
+    const { db } = this.options;
+    if (readCommand(text)) return null;
+    const guess = guessIncidentWish(text);
+    if (!guess) return usageFor(text);
+    const { meaning, words } = guess;
+    if (meaning === "help") return INCIDENT_HELP;
+    if (meaning === "announce") return ANNOUNCE_HELP;
+    const [only, ...others] = await openIncidents(db);
+    const isNamed = /incident/i.test(text);
+    // With no incident in sight, or under one ticket's card, "tell everyone" and "update:" are about something else.
+    if (!isNamed && (!only || (await ticketOfCard(db, place)) !== null)) return null;
+    const number = /incident #?(\d{1,9})\b/i.exec(text)?.[1];
+    const incidentId = number ? Number(number) : null;
+    if (meaning === "status")
+      return {
+        name: "incident_show",
+        incidentId: incidentId ?? (others.length === 0 ? only?.id : null) ?? null,
+      };
+    if (meaning === "resolve") return { name: "incident_resolve", incidentId, words: "", markdown: null };
+    return words
+      ? { name: "incident_update", incidentId, words: capitalised(words), markdown: null }
+      : INCIDENT_HELP;
   }
 
   press(tx: Transaction, actor: Actor, { action, id }: Press): Promise<Outcome> {

@@ -17,13 +17,13 @@ export type IncidentCommand =
   | ({ name: "incident_update" | "incident_resolve"; incidentId: number | null } & Words)
   | ({ name: "announce"; audience: string } & Words);
 
-const ID = String.raw`(?: #?(?<id>\d{1,9}))?`;
+export const ID = String.raw`(?: #?(?<id>\d{1,9}))?`;
 const INCIDENT = `(?:the |this )?incident${ID}`;
 const TICKETS = String.raw`(?:tickets? )?(?<tickets>#?\d{1,9}(?:(?:,? and |, ?| )(?:ticket )?#?\d{1,9})*)`;
 const SOME_TICKETS = `(?: ${TICKETS}| (?:it|this|that)(?: one| ticket)?)?`;
 const WORDS = " ?:(?<words>.*)";
-const OPEN = "(?:open|start|create|declare|raise|new)";
-const RESOLVE = "(?:resolved?|closed?|end)";
+export const OPEN = "(?:open|start|create|declare|raise|new)";
+export const RESOLVE = "(?:resolved?|closed?|end)";
 const SHOW = "(?:(?:show|list)(?: me)? |(?:are there |do we have )?any |what(?:'s| is) the )?";
 const TITLE = "(?: ?:| (?:for|about|called|titled|named)(?= )| [-–—](?= ))? ?(?<title>.+)";
 /** As in "open an incident for this". */
@@ -127,22 +127,4 @@ function readChange(line: string): IncidentCommand | null {
   );
   const title = open ? titleIn(open) : "";
   return firstGroups(title, NO_TITLE) ? null : { name: "incident_open", title };
-}
-
-const USAGE: [opening: string, form: string][] = [
-  [`incident ${OPEN}|${OPEN} (?:an? )?(?:new )?incident`, "“incident open” and a title"],
-  [`incident${ID} update|update (?:the )?incident`, "“incident update 1: your words”, with the colon"],
-  [
-    `incident ${RESOLVE}|${RESOLVE} (?:the )?incident`,
-    "“incident resolve 1”, or “incident resolve 1: your words”",
-  ],
-  ["incident (?:un)?link", "“incident link 1 41 42”, with the incident's number first and then the tickets'"],
-  ["incident rename", "“incident rename 1: the new title”"],
-  ["announce|broadcast", "“announce to tier enterprise: your words”, “to tag beta”, “to Acme” or “to all”"],
-];
-
-/** For words that begin as one of these commands does. */
-export function usageFor(text: string): string | null {
-  const [, form] = USAGE.find(([opening]) => firstGroups(withoutOpening(text), `(?:${opening})\\b.*`)) ?? [];
-  return form ? `I couldn't read that as a command, so I've sent and changed nothing. Write ${form}.` : null;
 }

@@ -61,9 +61,9 @@ async function describeIncident(sql: Sql, hours: Hours, incident: Incident): Pro
 
 async function describeSent(sql: Sql, hours: Hours, broadcast: SentBroadcast): Promise<string> {
   const { id, sentBy, sentAt, recipients, words } = broadcast;
-  const { waiting, failed } = await progressOf(sql, id);
+  const { reached, waiting, failed } = await progressOf(sql, id);
   const counts = [
-    `reached ${recipients - waiting - failed} of ${recipients}`,
+    reached + waiting + failed < recipients ? `sent to ${recipients}` : `reached ${reached} of ${recipients}`,
     ...(waiting > 0 ? [`${waiting} on the way`] : []),
     ...(failed > 0 ? [`${failed} not delivered`] : []),
   ];

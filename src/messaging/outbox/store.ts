@@ -101,6 +101,17 @@ export async function isUnderCard(sql: Sql, { platform, channel, thread }: Place
   return card !== null;
 }
 
+/** Whether a place is the thread of a notice that belongs to no conversation, such as an announcement. */
+export async function isUnderNotice(sql: Sql, { platform, channel, thread }: Place): Promise<boolean> {
+  const notice = await maybeOne(
+    sql,
+    `select from outbox where kind = 'notice' and conversation_id is null and platform_post_id = $3
+       and platform = $1 and destination ->> 'channel' = $2 limit 1`,
+    [platform, channel, thread],
+  );
+  return notice !== null;
+}
+
 /** Whether any of our cards has gone to this place's channel. */
 export function holdsCards(sql: Sql, place: Place): Promise<boolean> {
   return isUnderCard(sql, { ...place, thread: null });

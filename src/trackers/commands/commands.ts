@@ -14,8 +14,10 @@ import type { Database, Transaction, TransactionStep } from "../../infra/postgre
 import type { Outbox } from "../../messaging/outbox/outbox.ts";
 import { type Actor, actorOf } from "../../tickets/actor.ts";
 import { readReference } from "../../tickets/references.ts";
+import type { ReplyCommands } from "../../tickets/replies.ts";
 import { openTicketsIn } from "../../tickets/store.ts";
 import type { Connection } from "../connections.ts";
+import { sendDraft } from "../drafts.ts";
 import type { Filings } from "../filing/filings.ts";
 import { findFiling } from "../filing/store.ts";
 import { asOneText } from "../filing/text.ts";
@@ -26,7 +28,15 @@ import { listTrackers, readFileButton, showFiling } from "./show.ts";
 type Step = TransactionStep<Outcome>;
 type OnTicket = Exclude<TrackerCommand, { name: "trackers" }>;
 
-const BUTTONS: Action[] = ["draft_issue", "link_issue", "file_issue", "edit_issue", "discard_issue"];
+const BUTTONS: Action[] = [
+  "draft_issue",
+  "link_issue",
+  "file_issue",
+  "edit_issue",
+  "discard_issue",
+  "tell_of_issue",
+];
+const OWN_VERB = /^(?:file|link|unlink|trackers)\b/i;
 const WHICH_TICKET = "Which ticket? Give its number, as in “file 41” or “link 41 to ENG-12”.";
 
 export interface TrackerCommandOptions {
@@ -35,6 +45,7 @@ export interface TrackerCommandOptions {
   connections: Connection[];
   filings: Filings;
   linking: Linking;
+  replies: ReplyCommands;
 }
 
 export const issueFormText: FormSource = async (sql, { action, id }) => {
@@ -52,9 +63,7 @@ export class TrackerCommands implements StaffCommands {
 
   /** Without a mention, "log a bug" or "send it to engineering" is said to a colleague. */
   isCommand(text: string): boolean {
-    return (
-      /^(?:file|link|unlink)\b/i.test(text) && this.options.connections.length > 0 && this.read(text) !== null
-    );
+    return OWN_VERB.test(text) && this.options.connections.length > 0 && this.read(text) !== null;
   }
 
   async stepFor(message: TurnMessage, isAddressed: boolean): Promise<Step | null> {
@@ -63,7 +72,8 @@ export class TrackerCommands implements StaffCommands {
     if (content.press)
       return BUTTONS.includes(content.press.action) ? this.forPress(message, content.press) : null;
     const command = isStaff(caller.person) && isAddressed ? this.read(content.text) : null;
-    if (!command) return null;
+    // With no tracker, "escalate it to engineering" means what it always has.
+    if (!command || (connections.length === 0 && !OWN_VERB.test(content.text))) return null;
     if (command.name === "trackers")
       return unseenByOthers(outbox, caller, (tx) => listTrackers(tx, connections));
 
@@ -113,8 +123,8 @@ export class TrackerCommands implements StaffCommands {
   }
 
   private async forPress(message: TurnMessage, { action, id }: Press): Promise<Step> {
-    const { db } = this.options;
-    if (action !== "draft_issue" && action !== "link_issue") {
+    const { db, replies } = this.options;
+    if (action !== "draft_issue" && action !== "link_issue" && action !== "tell_of_issue") {
       const ticketId = (await findFiling(db, readFileButton(id).filingId))?.ticketId ?? null;
       return this.logged(
         message,
@@ -123,9 +133,12 @@ export class TrackerCommands implements StaffCommands {
         async () => (tx) => this.onPreview(tx, message, { action, id }),
       );
     }
-    const ticketId = (await readReference(db, id))?.ticketId ?? null;
-    return this.logged(message, action, ticketId, async () => {
-      if (ticketId === null) throw new Refused(message.voice.wording("button_unknown"));
+    const reference = await readReference(db, id);
+    return this.logged(message, action, reference?.ticketId ?? null, async () => {
+      if (!reference) throw new Refused(message.voice.wording("button_unknown"));
+      if (action === "tell_of_issue")
+        return (tx) => sendDraft(tx, replies, actorOf(message), reference, message.content.text);
+      const { ticketId } = reference;
       const command: OnTicket =
         action === "link_issue"
           ? { name: action, ticketId, tracker: null, reference: message.content.text }

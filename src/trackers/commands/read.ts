@@ -32,7 +32,7 @@ function filingPatterns(tracker: string): string[] {
     `${create} (?:an? )?(?:new )?${ISSUE} (?:in|on) ${tracker}(?: (?:for|from|about) ${TICKET})?`,
     `${create} (?:an? )?(?:new )?${tracker}(?: ${ISSUE}| ticket)?(?: (?:for|from|about|on) ${TICKET})?`,
     `(?:file|log|report) ${TICKET} as an? ${ISSUE}${where}`,
-    `(?:send|push|log|report) ${TICKET} (?:to|in|into|with) (?:${tracker}|engineering|eng|the engineers|the devs)`,
+    `(?:send|push|pass|escalate|log|report)(?: ${TICKET})? (?:to|in|into|with) (?:${tracker}|engineering|eng|the engineers|the devs)`,
   ];
 }
 
@@ -57,6 +57,7 @@ export function readTrackerCommand(text: string, names: string[]): TrackerComman
     line,
     `(?:link|attach)(?: ${TICKET})?(?: (?:to|with))? ${issue}`,
     `(?:link|attach) ${issue} (?:to|with) ${TICKET}`,
+    `(?:${TICKET}(?: is|'s) )?(?:(?:the )?same(?: ${ISSUE})? as|an? (?:duplicate|dupe?) of|(?:already )?(?:tracked|filed|covered) (?:in|as|by)) (?<reference>${REFERENCE})`,
   );
   if (link && !onlyAsks(text))
     return {
@@ -78,7 +79,8 @@ export function readTrackerCommand(text: string, names: string[]): TrackerComman
   const lists = firstGroups(
     line,
     "(?:(?:show|list)(?: me)? )?(?:the )?(?:trackers?(?: status)?|(?:linked|tracker|engineering) issues)",
-    "what(?:'s| is) (?:with|waiting (?:on|for)) engineering",
+    "what(?:'?s| is) (?:with|waiting (?:on|for)) engineering",
+    `who(?:'?s| is) (?:affected by|waiting (?:on|for)) (?:${REFERENCE})`,
   );
   return lists && { name: "trackers" };
 }

@@ -3,7 +3,7 @@ import { type Button, type Reply, say } from "../../domain/reply.ts";
 import { oneLine } from "../../domain/text.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import { type Connection, mayBePublic } from "../connections.ts";
-import type { Filing } from "../filing/store.ts";
+import { type Filing, unfinishedFilings } from "../filing/store.ts";
 import { asOneText } from "../filing/text.ts";
 import { trackerProblems } from "../problems.ts";
 import { awaitedIssues } from "../store.ts";
@@ -45,6 +45,7 @@ export function showFiling(filing: Filing, connections: Connection[]): Outcome {
 export async function listTrackers(sql: Sql, connections: Connection[]): Promise<Outcome> {
   const names = connections.map(({ name }) => name);
   const issues = await awaitedIssues(sql);
+  const queued = (await unfinishedFilings(sql)).filter(({ status }) => status === "waiting");
   const lines = [
     names.length > 0 ? `I can file issues in ${names.join(", ")}.` : "No issue tracker is set up.",
     ...(await trackerProblems(sql, names)).map((problem) => `Problem: ${problem}.`),
@@ -55,7 +56,8 @@ export async function listTrackers(sql: Sql, connections: Connection[]): Promise
           `• ${key}, ${stateName}: ${oneLine(title, 80)} (#${ticketIds.join(", #")})`,
       ),
     ...(issues.length > MOST_LISTED ? [`And ${issues.length - MOST_LISTED} more.`] : []),
-    ...(issues.length === 0 ? ["No ticket waits on an issue."] : []),
+    ...queued.map(({ ticketId, trackers }) => `• Being filed in ${trackers[0]} (#${ticketId})`),
+    ...(issues.length + queued.length === 0 ? ["No ticket waits on an issue."] : []),
   ];
   return { text: lines.join("\n") };
 }

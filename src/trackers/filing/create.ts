@@ -47,10 +47,14 @@ function finish(
 export function giveUpFiling(
   { db, engineering }: CreateOptions,
   filing: Filing,
-  reason: string,
+  cause: string,
 ): Promise<void> {
   return transaction(db, async (tx) => {
-    if (!(await lockWaiting(tx, filing))) return;
+    const current = await lockWaiting(tx, filing);
+    if (!current) return;
+    const reason = current.sentAt
+      ? `${cause} A request may have got through, so look there before you file another text.`
+      : cause;
     await endFiling(tx, filing.id, "failed", reason);
     const change = { type: "issue_failed", words: reason, filer: filing.filedBy } as const;
     await engineering.release(tx, TRACKER, { ticketId: filing.ticketId, change });

@@ -25,6 +25,12 @@ export interface FilingInput {
   words: string;
 }
 
+/** To follow a sentence. Empty while the tracker works. */
+export async function warningAbout(sql: Sql, tracker: string): Promise<string> {
+  const problem = await trackerProblem(sql, tracker);
+  return problem ? ` That tracker has a problem just now: ${problem}` : "";
+}
+
 /** Two previews of one ticket, or two colleagues, must not make two issues. */
 async function refuseIfWithEngineering(sql: Sql, ticket: TicketState): Promise<void> {
   refuseIfMerged(ticket);
@@ -94,8 +100,6 @@ export class Filings {
     await refuseIfWithEngineering(tx, ticket);
     await markWaiting(tx, id, tracker, person.id);
     await this.engineering.hold(tx, actor, { ticketId: ticket.id, change: { type: "issue_requested" } });
-    const problem = await trackerProblem(tx, tracker);
-    const trouble = problem ? ` That tracker has a problem just now: ${problem}` : "";
-    return `I'm filing it in ${tracker}. The issue will show on the card of ticket #${ticket.id}.${trouble}`;
+    return `I'm filing it in ${tracker}. The issue will show on the card of ticket #${ticket.id}.${await warningAbout(tx, tracker)}`;
   }
 }

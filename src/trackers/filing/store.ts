@@ -54,7 +54,7 @@ export async function markWaiting(
   filedBy: Address,
 ): Promise<void> {
   await tx.query(
-    `update issue_filings set status = 'waiting', trackers = array[$2], filed_by = $3, due_at = now(), attempts = 0, problem = null
+    `update issue_filings set status = 'waiting', trackers = array[$2], filed_by = $3, due_at = now(), attempts = 0, failures = 0, problem = null
      where id = $1`,
     [id, tracker, filedBy],
   );
@@ -102,6 +102,12 @@ export async function markNotSent(sql: Sql, id: string): Promise<void> {
     "update issue_filings set sent_at = null, attempts = greatest(attempts - 1, 0) where id = $1",
     [id],
   );
+}
+
+/** Returns how many there have been. */
+export async function countFilingFailure(sql: Sql, id: string): Promise<number> {
+  const query = "update issue_filings set failures = failures + 1 where id = $1 returning failures";
+  return (await maybeOne<{ failures: number }>(sql, query, [id]))?.failures ?? 0;
 }
 
 /** By the database's clock, which all workers share. Infinite when no request is in doubt. */

@@ -6,7 +6,15 @@ import type { EngineeringCommands } from "../../tickets/engineering.ts";
 import { recipientsOf } from "../../tickets/recipients.ts";
 import { lockTicketIfAny } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
-import { hasEnded, type Link, linksTo, type StoredIssue, setDraft, storable } from "../store.ts";
+import {
+  hasEnded,
+  issuesOfTicket,
+  type Link,
+  linksTo,
+  type StoredIssue,
+  setDraft,
+  storable,
+} from "../store.ts";
 import type { Issue, IssueComment } from "../tracker.ts";
 import { type DueIssue, readSoon, saveRead } from "./store.ts";
 
@@ -73,16 +81,29 @@ async function tellOfState(
 ): Promise<void> {
   const { rowId, key, state, stateName } = after;
   const ticketId = ticket.id;
-  const draft = await draftFor(tx, voices, ticket, after);
+  const unfinished = (await issuesOfTicket(tx, ticketId)).flatMap((issue) =>
+    hasEnded(issue) ? [] : issue.key,
+  );
+  // With another issue still open, neither draft would be true.
+  const draft = unfinished.length > 0 ? null : await draftFor(tx, voices, ticket, after);
   if (state !== before.state) await setDraft(tx, ticketId, rowId, draft);
   if (state !== before.state && state !== "open" && state !== "in_progress") {
-    const change = { type: "issue_ended", key, how: state, stateName, linkedBy, words: draft ?? "" } as const;
+    const change = {
+      type: "issue_ended",
+      key,
+      how: state,
+      stateName,
+      linkedBy,
+      unfinished,
+      words: draft ?? "",
+    } as const;
     await engineering.bringBack(tx, TRACKER, { ticketId, change });
   } else if (stateName !== before.stateName || key !== before.key || state !== before.state) {
     const change = {
       type: "issue_changed",
       key,
       stateName,
+      linkedBy,
       isOpenAgain: hasEnded(before) && !hasEnded(after),
     } as const;
     await engineering.note(tx, TRACKER, { ticketId, change });

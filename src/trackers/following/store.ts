@@ -96,13 +96,19 @@ export function takeDueIssue(sql: Sql, tracker: string, againAfterMs: number): P
 export async function saveRead(tx: Transaction, issue: DueIssue, againAfterMs: number): Promise<boolean> {
   const { rowId, reads, key, url, title, state, stateName, seenComments } = issue;
   const { rowCount } = await tx.query(
-    `update tracker_issues set key = $3, url = $4, title = $5, state = $6, state_name = $7, seen_comments = $8, problem = null,
+    `update tracker_issues set key = $3, url = $4, title = $5, state = $6, state_name = $7, seen_comments = $8, problem = null, failures = 0,
        ended_at = case when not $9 then null when state = $6 then ended_at else now() end,
        due_at = case when due_at > clock_timestamp() then now() + $10 * interval '1 ms' else due_at end
      where id = $1 and reads = $2`,
     [rowId, reads, key, url, storable(title), state, stateName, seenComments, hasEnded(issue), againAfterMs],
   );
   return Boolean(rowCount);
+}
+
+/** Returns how many there have been in a row. */
+export async function countReadFailure(sql: Sql, rowId: string): Promise<number> {
+  const query = "update tracker_issues set failures = failures + 1 where id = $1 returning failures";
+  return (await maybeOne<{ failures: number }>(sql, query, [rowId]))?.failures ?? 0;
 }
 
 /** True if it had none before. */

@@ -6,9 +6,9 @@ import { cleanText } from "../../../domain/text.ts";
 import type { Transaction, TransactionStep } from "../../../infra/postgres/database.ts";
 import type { Actor } from "../../../tickets/actor.ts";
 import { lockTicket } from "../../../tickets/store.ts";
+import { warningAbout } from "../../../trackers/filing/filings.ts";
 import { waitingFiling } from "../../../trackers/filing/store.ts";
 import { asOneText } from "../../../trackers/filing/text.ts";
-import { trackerProblem } from "../../../trackers/following/store.ts";
 import { runCommand } from "../commands.ts";
 import { requestKey, typedWords } from "../input.ts";
 import type { ConsoleOptions } from "../options.ts";
@@ -51,9 +51,7 @@ async function file(
   const suggested = await filings.preview(tx, actor, { ticketId, tracker, words: "" });
   const edited = await filings.edit(tx, actor, suggested.id, asOneText(words));
   await filings.confirm(tx, actor, edited.id, tracker);
-  const problem = await trackerProblem(tx, tracker);
-  const trouble = problem ? ` That tracker has a problem just now: ${problem}` : "";
-  return { text: `You sent the ticket to engineering.${trouble}` };
+  return { text: `You sent the ticket to engineering.${await warningAbout(tx, tracker)}` };
 }
 
 async function unlink(

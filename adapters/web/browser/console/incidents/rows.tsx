@@ -61,9 +61,11 @@ export function Words({ body }: { body: PagePart[] }): VNode {
   );
 }
 
-function Progress({ recipients, waiting, failed }: SentWords): VNode {
+function Progress({ recipients, reached, waiting, failed }: SentWords): VNode {
   if (recipients === 0) return <span class="badge">Sent to nobody</span>;
-  const reached = recipients - waiting - failed;
+  // Retention has removed its posts, and with them what became of each.
+  if (reached + waiting + failed < recipients)
+    return <span class="badge">Sent to {recipients.toLocaleString()}</span>;
   return (
     <>
       <span class={reached === recipients ? "badge good" : "badge"}>

@@ -1,0 +1,40 @@
+import type { ActType, Understanding } from "../domain/acts.ts";
+import type { HandoffReason } from "../domain/turn.ts";
+import type { Sql } from "../infra/postgres/database.ts";
+import { sinceLastReply } from "../tickets/history.ts";
+import type { TicketState } from "../tickets/ticket.ts";
+import { readFollowUp } from "./follow-ups.ts";
+import type { ReportReader } from "./reports.ts";
+
+// Whether an update for everyone answers what one customer has asked. In doubt it does not, and a person keeps a deadline.
+
+const PERSONAL_REASONS: HandoffReason[] = ["asked", "billing", "security", "privacy", "leaving", "request"];
+const ABOUT_A_PROBLEM: ActType[] = ["report", "ask", "chase", "not_solved", "add", "chatter"];
+
+/** Of a message that is known to be about the incident: whether it asks for nothing else. */
+export function asksNothingElse(
+  { acts }: Understanding,
+  reportsIncident: (words: string) => boolean,
+): boolean {
+  if (!acts.every(({ type }) => ABOUT_A_PROBLEM.includes(type))) return false;
+  const requests = acts.filter(({ type }) => type !== "chatter");
+  return (
+    requests.length <= 1 ||
+    requests.every(({ words }) => reportsIncident(words) || readFollowUp(words, () => false) === "news")
+  );
+}
+
+/** Such a ticket stays ours when it is linked, keeps its deadline after an update, and is not resolved with the incident. */
+export async function needsOwnReply(
+  sql: Sql,
+  reader: ReportReader,
+  ticket: TicketState,
+  incidentId: number,
+): Promise<boolean> {
+  if (!ticket.respondBy) return false;
+  const { hasReply, messages, reasons, hasIssueEnded } = await sinceLastReply(sql, ticket.id);
+  if (hasIssueEnded || reasons.some((reason) => PERSONAL_REASONS.includes(reason))) return true;
+  const reportsIncident = await reader.testFor(sql, incidentId);
+  if (!hasReply && !asksNothingElse(reader.read(ticket.issue).reading, reportsIncident)) return true;
+  return messages.some((text) => readFollowUp(text, reportsIncident) !== "news");
+}

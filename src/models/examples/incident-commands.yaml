@@ -1,0 +1,227 @@
+# What staff say about incidents in their own words. All are model-written. X stands for the words that they give.
+
+update:
+  - tell everyone affected X
+  - tell everyone who is affected X
+  - tell all the affected customers X
+  - tell the affected customers X
+  - tell everyone on the incident X
+  - tell everyone in the outage X
+  - tell the people who reported it X
+  - tell them all X
+  - tell everyone X
+  - let everyone affected know X
+  - let the affected customers know X
+  - let everyone on the incident know X
+  - let them all know X
+  - let everyone know X
+  - notify everyone affected X
+  - notify the affected customers X
+  - inform all impacted customers X
+  - message everyone affected X
+  - message all the linked tickets X
+  - reply to everyone on the incident X
+  - update X
+  - update everyone X
+  - update the affected customers X
+  - update customers on the outage X
+  - outage update X
+  - status update X
+  - send an update X
+  - send an update to everyone X
+  - send an update to the affected customers X
+  - send everyone affected an update X
+  - send out an outage update X
+  - post an update X
+  - post an update on the outage X
+  - send an update on the incident
+  - update everyone affected
+  - how do I update everyone on the incident
+  - how do I tell the affected customers
+
+resolve:
+  - the outage is over
+  - the outage is over close the incident
+  - outage is over
+  - outage over
+  - the outage is fixed
+  - the outage has been resolved
+  - the incident is over now
+  - the incident is fixed close it
+  - we're back up close the incident
+  - it's fixed resolve the incident
+  - all fixed close out the incident
+  - we have recovered from the outage
+  - close the outage
+  - resolve the outage
+  - end the outage
+  - close out incident 1
+  - wrap up the incident
+  - mark the outage as resolved
+  - mark the incident done
+  - resolve all the outage tickets
+  - close all the tickets on the incident
+  - give the all clear
+  - send the all clear
+  - how do I close an incident
+
+status:
+  - status of the outage
+  - what's the status of the outage
+  - what is the status of incident 1
+  - outage status
+  - how is the incident going
+  - where are we on the outage
+  - where are we with the incident
+  - what's going on with the outage
+  - what's the latest on the incident
+  - who is affected
+  - who is affected by the outage
+  - who's affected by incident 1
+  - who is impacted
+  - which customers are affected
+  - which accounts are hit by the outage
+  - how many customers are affected right now
+  - who reported the outage
+  - which tickets are linked to the incident
+  - what tickets are on incident 1
+  - show the incident's tickets
+  - is there an incident open
+  - do we have an incident going on
+  - is there an ongoing incident
+  - what incidents are open
+  - which incidents are open right now
+  - what did we last tell the affected customers
+  - did the update go out
+  - did everyone get the update
+
+announce:
+  - tell all customers X
+  - tell all our customers X
+  - tell all enterprise customers X
+  - tell our premium customers X
+  - tell every account X
+  - tell the beta accounts X
+  - let all customers know X
+  - let our pro customers know X
+  - let all enterprise accounts know X
+  - notify all customers X
+  - notify the enterprise tier X
+  - message all premium accounts X
+  - message every customer X
+  - send a message to all customers X
+  - send all starter customers a message X
+  - send a notice to every account X
+  - post in every customer channel X
+  - I want to make an announcement
+  - send an announcement
+  - how do I send an announcement
+  - how do I message all customers
+
+help:
+  - help incidents
+  - help incident
+  - incident help
+  - help with incidents
+  - incident commands
+  - how do incidents work
+  - how do I use incidents
+  - how do I open an incident
+  - how do I declare an incident
+  - what do I do when we have an outage
+  - what should I do in an outage
+  - how do I handle an outage
+  - we have an incident
+  - we have an incident X
+  - we've got an incident X
+  - there is an incident X
+  - this is an incident
+  - make this an incident
+  - we need an incident X
+  - I need to open an incident
+  - let's call an incident
+  - group these tickets as an incident
+
+other:
+  - how many incidents did we have last month
+  - how many outages this year
+  - incidents per week
+  - outages per month
+  - incidents by status
+  - incident report
+  - average incident duration
+  - how long did our outages last this year
+  - median time to resolve incidents
+  - which incidents did we have last month
+  - list incidents last quarter
+  - top 5 incidents this year
+  - tickets per incident
+  - how many incidents are open
+  - how many customers were affected by incidents last month
+  - are incidents going up
+  - how many tickets about the outage
+  - search tickets for outage
+  - find tickets that mention outage
+  - show tickets tagged incident
+  - is there an outage
+  - are we having an outage
+  - we have an outage X
+  - there is an outage X
+  - total outage nothing loads
+  - everything is down
+  - the site is down for everyone
+  - customer 5 reports an outage
+  - open a ticket for the outage
+  - create a ticket for customer 5 X
+  - escalate ticket 41 X
+  - I want to report a security incident
+  - there was a security incident X
+  - what is our incident policy
+  - what does the help centre say about outages
+  - do customers get a credit after an outage
+  - what do we tell customers about refunds
+  - tell the customer X
+  - tell them X
+  - tell her X
+  - tell him X
+  - tell Dana X
+  - tell customer 5 X
+  - tell me X
+  - tell me about customer 5
+  - tell me about all customers
+  - tell me everyone who is away
+  - let the customer know X
+  - let them know X
+  - let me know X
+  - notify the owner X
+  - message the customer X
+  - reply to the customer X
+  - reply to all X
+  - send the customer an update X
+  - send them an update X
+  - update the customer X
+  - update ticket 41 X
+  - update customer 5 X
+  - update my email X
+  - update the phone number X
+  - update the status X
+  - any update
+  - any update on ticket 41
+  - what's the status of ticket 41
+  - what is the status of my ticket
+  - who is on call
+  - who is away
+  - who has ticket 41
+  - which customers have open tickets
+  - which accounts are premium
+  - show all customers
+  - list all enterprise customers
+  - how many customers do we have
+  - close the ticket
+  - close all my tickets
+  - it's fixed close it
+  - the problem is over
+  - help
+  - help me with a refund
+  - how do I reset a password
+  - thanks everyone

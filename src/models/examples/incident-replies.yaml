@@ -1,0 +1,227 @@
+# One clause of what a customer writes on a ticket that is linked to an incident. All are model-written.
+
+# It asks for news, or says that nothing has changed. The latest update answers it.
+news:
+  - any news
+  - any news on this
+  - any update
+  - any updates yet
+  - any updates on this
+  - is there an update
+  - do you have an update
+  - can we get an update please
+  - could you give us an update
+  - update please
+  - any progress
+  - any word on a fix
+  - any luck
+  - anything new
+  - what's the latest
+  - what is the status
+  - status
+  - what's happening
+  - what is going on
+  - how is it going
+  - where are we with this
+  - any eta
+  - eta
+  - eta please
+  - do you have an eta
+  - is there an eta for the fix
+  - what's the eta on this
+  - when will it be fixed
+  - when will this be resolved
+  - when will it be back
+  - when will you be back up
+  - when do you expect it to be working again
+  - how long will it take
+  - how much longer
+  - how long until it is back online
+  - any idea how long this will last
+  - any idea when
+  - do you know when it will be sorted
+  - is it fixed yet
+  - is it back yet
+  - are you still working on it
+  - is it still down
+  - are you still down
+  - any news on the outage
+  - any update on the incident
+  - what's the status of the outage
+  - just checking in
+  - following up on this
+  - bump
+  - still waiting
+  - we're still waiting for news
+  - still down
+  - still down for us
+  - it's still down here
+  - still broken
+  - still not working
+  - it is still not working for us
+  - still nothing
+  - still the same
+  - still happening
+  - still seeing it
+  - still getting the error
+  - we still can't get in
+  - no change
+  - no change here
+  - nothing has changed on our side
+  - same here
+  - not fixed yet
+  - it's not back yet
+
+# The incident is not what they meant.
+different:
+  - "no"
+  - nope
+  - nah
+  - that's not it
+  - that is not it
+  - not that
+  - not that one
+  - that's not the problem
+  - that isn't my problem
+  - that's not our issue
+  - that is not the issue I have
+  - this is not what I meant
+  - that's not what I reported
+  - that's not what I'm asking about
+  - I meant something else
+  - I'm talking about something else
+  - it's something different
+  - it is something else
+  - mine is different
+  - mine is a different problem
+  - ours is a different issue
+  - our problem is different
+  - this is a different problem
+  - different issue
+  - it's a separate problem
+  - I think this is unrelated
+  - it's not related to the outage
+  - this has nothing to do with that
+  - it isn't the same thing
+  - not the same problem
+  - I don't think it's the same issue
+  - I don't think that's it
+  - that doesn't sound like our problem
+  - that doesn't apply to us
+  - we're not affected by that
+  - wrong problem
+  - wrong issue
+  - you've got the wrong problem
+  - you misunderstood me
+  - that update is about something else
+
+# Manners around the rest.
+aside:
+  - hi
+  - hi there
+  - hi team
+  - hello
+  - hello again
+  - hey
+  - hey guys
+  - hey folks
+  - good morning
+  - morning
+  - thanks
+  - thank you
+  - thanks for the update
+  - thanks for letting us know
+  - cheers
+  - ok
+  - okay
+  - ok thanks
+  - got it
+  - understood
+  - no problem
+  - no worries
+  - not a problem
+  - no rush
+  - please
+  - sorry
+  - sorry to chase
+  - sorry to bother you
+  - hmm
+  - ugh
+  - well
+  - so
+  - actually
+  - just wondering
+  - quick question
+
+other:
+  - it works again
+  - it's working now
+  - we're back
+  - it is back up
+  - looks fixed
+  - all good now
+  - it's fine now
+  - no longer a problem
+  - not an issue any more
+  - never mind
+  - you can close this
+  - can I talk to a person
+  - I want to speak to someone
+  - is anyone there
+  - please call me
+  - can someone call us
+  - get me a manager
+  - please escalate this
+  - this is urgent
+  - this is unacceptable
+  - this is not good enough
+  - that's not acceptable
+  - that doesn't help
+  - we are losing money
+  - our customers are complaining
+  - we have a demo in an hour
+  - we're going to cancel
+  - will we get a credit
+  - what about our sla
+  - we want a refund
+  - when will we get our money back
+  - when will the invoice arrive
+  - any news on my refund
+  - any update on our contract
+  - what's the status of my other ticket
+  - have we lost any data
+  - is our data safe
+  - we have lost our work
+  - can you restore our orders
+  - will the missed events be sent again
+  - do we need to do anything
+  - is there a workaround
+  - what caused it
+  - why did this happen
+  - will there be a post mortem
+  - can you send us a report
+  - who else is affected
+  - how many customers have this
+  - where is your status page
+  - what should we tell our users
+  - how do I add a user
+  - how do I change my password
+  - how long is the trial
+  - when does our plan renew
+  - I have another question
+  - also the invoice is wrong
+  - now the export is broken too
+  - it is getting worse
+  - now we get a different error
+  - here is a screenshot
+  - we're on chrome
+  - it started at nine
+  - it only happens on mobile
+  - I have tried clearing the cache
+  - not on safari
+  - it's not just me
+  - I can't wait that long
+  - I don't know
+  - "yes"
+  - yes that's it
+  - that's the one

@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import { guessIncidentWish } from "../../src/incidents/commands/own-words.ts";
+import { readFollowUp } from "../../src/incidents/follow-ups.ts";
+
+test.each([
+  ["Hi, is there any progress yet? Thanks", "news"],
+  ["No, still broken here", "news"],
+  ["when will it be working again?", "news"],
+  ["Hmm, I don't think that is our problem", "different"],
+  ["It's something different - I meant our SFTP server sync", "different"],
+  ["no", "different"],
+  ["No problem, thanks", "other"],
+  ["any update? we have a board meeting at 3", "other"],
+  ["any news on my chargeback?", "other"],
+  ["works again, thanks", "other"],
+  ["", "other"],
+])("a linked customer's %j is %s", (text, meant) => {
+  expect(readFollowUp(text, () => false)).toBe(meant);
+});
+
+test.each([
+  ["please let everyone affected know we have a fix", { meaning: "update", words: "we have a fix" }],
+  ["update: rolling back, 10 min", { meaning: "update", words: "rolling back, 10 min" }],
+  ["the outage is resolved", { meaning: "resolve", words: "" }],
+  ["which customers are impacted?", { meaning: "status", words: "" }],
+  ["tell all gold customers that we move on Sunday", { meaning: "announce", words: "we move on Sunday" }],
+  ["we have an incident, exports are down", { meaning: "help", words: "exports are down" }],
+  ["how many incidents did we have in March?", null],
+  ["tell the customer that it is fixed", null],
+  ["update ticket 41: waiting for logs", null],
+  ["Show me all active customers who have open tickets", null],
+  ["The whole site is down, we have an outage", null],
+])("staff's %j is taken as %j", (text, guess) => {
+  expect(guessIncidentWish(text)).toEqual(guess);
+});
