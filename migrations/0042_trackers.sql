@@ -51,8 +51,9 @@ create index on ticket_issues (issue_id);
 
 -- An issue that is to be filed. An edit makes a new row, so a press files only the words above its button.
 create table issue_filings (
-  -- It also marks the issue in the tracker, so that a lost answer can be made good.
   id uuid primary key default gen_random_uuid(),
+  -- It marks the issue in the tracker, so that a lost answer can be made good.
+  marker uuid not null default gen_random_uuid(),
   ticket_id integer not null references tickets on delete cascade,
   -- Those that its preview offers. Once it is confirmed, the one that was chosen.
   trackers text[] not null,

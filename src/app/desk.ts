@@ -53,7 +53,8 @@ import { ReplyCommands } from "../tickets/replies.ts";
 import { RequestCommands } from "../tickets/requests.ts";
 import { ticketTimers } from "../tickets/timers.ts";
 import { issueFormText } from "../trackers/commands/commands.ts";
-import { awaitsIssue, issuesOnCard, trackerSubscriber } from "../trackers/subscriber.ts";
+import { awaitsIssue } from "../trackers/standing.ts";
+import { issuesOnCard, trackerSubscriber } from "../trackers/subscriber.ts";
 import { Webhooks } from "../webhooks/subscriber.ts";
 import type { Config } from "./config.ts";
 

@@ -41,8 +41,8 @@ export interface KnownAnswer {
 
 export interface CustomersWords {
   understanding: Understanding;
-  /** The writer's open tickets in this conversation. */
-  ownTicketIds: number[];
+  /** The writer's open ticket in this conversation, if their words can be about no other. */
+  ticketInHand: number | null;
   /** The words are about an open ticket here, whoever's it is. */
   hasTicket: boolean;
 }

@@ -21,7 +21,7 @@ import { readFollowUp } from "./follow-ups.ts";
 import type { Incidents } from "./incidents.ts";
 import { asksNothingElse, needsOwnReply } from "./own-replies.ts";
 import type { ReportReader } from "./reports.ts";
-import { deleteAutomaticLink, lockIfOpen, openIncidentOfTicket, ticketIdsOf } from "./store.ts";
+import { deleteLink, lockIfOpen, openIncidentOfTicket, ticketIdsOf } from "./store.ts";
 
 export interface LatecomerOptions {
   db: Database;
@@ -51,15 +51,14 @@ export class Latecomers {
     this.options = options;
   }
 
-  readonly find: FindKnownProblem = async (message, { understanding, ownTicketIds, hasTicket }) => {
+  readonly find: FindKnownProblem = async (message, { understanding, ticketInHand, hasTicket }) => {
     const { db, reader } = this.options;
     if (message.content.tooLong) return null;
-    for (const ticketId of ownTicketIds) {
-      const linked = await openIncidentOfTicket(db, ticketId);
-      if (linked) return this.findFollowUp(message, understanding.request, ticketId, linked.id);
-    }
+    const linked = ticketInHand === null ? null : await openIncidentOfTicket(db, ticketInHand);
+    if (linked && ticketInHand !== null)
+      return this.findFollowUp(message, understanding.request, ticketInHand, linked.id);
     const incident = hasTicket ? null : await reader.incidentFor(db, understanding.request);
-    if (!incident || !asksNothingElse(understanding, await reader.testFor(db, incident.id))) return null;
+    if (!incident || !asksNothingElse(understanding, await reader.wordsOf(db, incident.id))) return null;
     return (tx) => this.answerReport(tx, message, understanding, incident.id);
   };
 
@@ -146,15 +145,14 @@ export class Latecomers {
     const { db, reader } = this.options;
     const followUp = message.content.files
       ? "other"
-      : readFollowUp(words, await reader.testFor(db, incidentId));
+      : readFollowUp(words, await reader.wordsOf(db, incidentId));
     if (followUp === "other") return null;
     return async (tx) => {
       const open = await lockTicketsOfTurn(tx, message.conversationId);
       if (!open.some(({ id }) => id === ticketId) || !(await lockIfOpen(tx, incidentId)))
         throw new SituationChanged("Its ticket or its incident was resolved meanwhile.");
-      return followUp === "news"
-        ? this.repeatUpdate(tx, message, ticketId, incidentId)
-        : this.takeObjection(tx, message, ticketId, incidentId);
+      if (followUp === "news") return this.repeatUpdate(tx, message, ticketId, incidentId);
+      return this.passToStaff(tx, message, ticketId, followUp === "different" ? incidentId : null);
     };
   }
 
@@ -174,28 +172,28 @@ export class Latecomers {
     return { ticket, reply, deliveryRef: null };
   }
 
-  /** The bot undoes its own link. One that a lead made is left for staff, who now owe a reply. */
-  private async takeObjection(
+  /** `wrongIncidentId` is the one that they say is not theirs. */
+  private async passToStaff(
     tx: Transaction,
     message: TurnMessage,
     ticketId: number,
-    incidentId: number,
+    wrongIncidentId: number | null,
   ): Promise<KnownAnswer> {
     const { requests, engineering } = this.options.tickets;
+    const { content, voice } = message;
     const ticket = await requests.hear(tx, actorOf(message), {
       ticketId,
-      words: message.content.text,
+      words: content.text,
       expectsAnswer: true,
     });
-    if (await deleteAutomaticLink(tx, incidentId, ticketId))
-      await engineering.release(tx, botIn(message), {
-        ticketId,
-        change: { type: "incident_unlinked", incidentId },
-      });
-    return {
-      ticket,
-      reply: [say(message.voice.wording("incident_not_theirs", { ticket: ticketId }))],
-      deliveryRef: null,
-    };
+    if (wrongIncidentId !== null) {
+      await deleteLink(tx, wrongIncidentId, ticketId);
+      const change = { type: "incident_unlinked", incidentId: wrongIncidentId } as const;
+      await engineering.release(tx, botIn(message), { ticketId, change });
+    }
+    const line = voice.wording(wrongIncidentId === null ? "incident_heard" : "incident_not_theirs", {
+      ticket: ticketId,
+    });
+    return { ticket, reply: [say(line)], deliveryRef: null };
   }
 }

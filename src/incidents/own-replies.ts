@@ -3,7 +3,7 @@ import type { HandoffReason } from "../domain/turn.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 import { sinceLastReply } from "../tickets/history.ts";
 import type { TicketState } from "../tickets/ticket.ts";
-import { readFollowUp } from "./follow-ups.ts";
+import { type IncidentWords, readFollowUp } from "./follow-ups.ts";
 import type { ReportReader } from "./reports.ts";
 
 // Whether an update for everyone answers what one customer has asked. In doubt it does not, and a person keeps a deadline.
@@ -12,15 +12,12 @@ const PERSONAL_REASONS: HandoffReason[] = ["asked", "billing", "security", "priv
 const ABOUT_A_PROBLEM: ActType[] = ["report", "ask", "chase", "not_solved", "add", "chatter"];
 
 /** Of a message that is known to be about the incident: whether it asks for nothing else. */
-export function asksNothingElse(
-  { acts }: Understanding,
-  reportsIncident: (words: string) => boolean,
-): boolean {
+export function asksNothingElse({ acts }: Understanding, incident: IncidentWords): boolean {
   if (!acts.every(({ type }) => ABOUT_A_PROBLEM.includes(type))) return false;
   const requests = acts.filter(({ type }) => type !== "chatter");
   return (
     requests.length <= 1 ||
-    requests.every(({ words }) => reportsIncident(words) || readFollowUp(words, () => false) === "news")
+    requests.every(({ words }) => incident.isReportedBy(words) || readFollowUp(words, incident) === "news")
   );
 }
 
@@ -32,9 +29,9 @@ export async function needsOwnReply(
   incidentId: number,
 ): Promise<boolean> {
   if (!ticket.respondBy) return false;
-  const { hasReply, messages, reasons, hasIssueEnded } = await sinceLastReply(sql, ticket.id);
-  if (hasIssueEnded || reasons.some((reason) => PERSONAL_REASONS.includes(reason))) return true;
-  const reportsIncident = await reader.testFor(sql, incidentId);
-  if (!hasReply && !asksNothingElse(reader.read(ticket.issue).reading, reportsIncident)) return true;
-  return messages.some((text) => readFollowUp(text, reportsIncident) !== "news");
+  const { hasReply, messages, reasons, hasOtherMatter } = await sinceLastReply(sql, ticket.id);
+  if (hasOtherMatter || reasons.some((reason) => PERSONAL_REASONS.includes(reason))) return true;
+  const incident = await reader.wordsOf(sql, incidentId);
+  if (!hasReply && !asksNothingElse(reader.read(ticket.issue).reading, incident)) return true;
+  return messages.some((text) => readFollowUp(text, incident) !== "news");
 }

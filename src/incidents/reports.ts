@@ -3,11 +3,13 @@ import { NO_CONTEXT } from "../domain/acts.ts";
 import { isStaff } from "../domain/people.ts";
 import { head } from "../domain/text.ts";
 import type { Agent } from "../domain/turn.ts";
+import { allWordsOf, termOf } from "../domain/words.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 import { HOUR_MS } from "../infra/time.ts";
 import { readTickets } from "../tickets/store.ts";
 import type { TicketState } from "../tickets/ticket.ts";
 import { updatesOf } from "./broadcasts/store.ts";
+import type { IncidentWords } from "./follow-ups.ts";
 import { incidentOf, type KnownIncident, type Report } from "./matching/matching.ts";
 import { recentReports } from "./proposals/store.ts";
 import { confirmedTicketIdsOf, type Incident, openIncidents, requireIncident } from "./store.ts";
@@ -54,10 +56,12 @@ export class ReportReader {
     return known.length > 0 ? incidentOf(this.read(text), known) : null;
   }
 
-  /** Tells whether any words report this one incident. */
-  async testFor(sql: Sql, incidentId: number): Promise<(text: string) => boolean> {
+  async wordsOf(sql: Sql, incidentId: number): Promise<IncidentWords> {
     const known = await this.withWords(sql, await requireIncident(sql, incidentId));
-    return (text) => incidentOf(this.read(text), [known]) !== null;
+    return {
+      isReportedBy: (text) => incidentOf(this.read(text), [known]) !== null,
+      terms: new Set(allWordsOf(known.title).map(termOf)),
+    };
   }
 
   private async withWords(sql: Sql, incident: Incident): Promise<Incident & KnownIncident> {

@@ -113,13 +113,3 @@ export async function deleteLink(tx: Transaction, incidentId: number, ticketId: 
     ticketId,
   ]);
 }
-
-/** False when a lead made the link, which then stays. */
-export async function deleteAutomaticLink(
-  tx: Transaction,
-  incidentId: number,
-  ticketId: number,
-): Promise<boolean> {
-  const query = "delete from incident_tickets where incident_id = $1 and ticket_id = $2 and is_automatic";
-  return Boolean((await tx.query(query, [incidentId, ticketId])).rowCount);
-}

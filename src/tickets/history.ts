@@ -279,7 +279,8 @@ export interface SinceLastReply {
   messages: string[];
   /** Of its escalations. */
   reasons: HandoffReason[];
-  hasIssueEnded: boolean;
+  /** Its issue has ended, or it has taken over a ticket that was owed a reply. */
+  hasOtherMatter: boolean;
 }
 
 export function sinceLastReply(sql: Sql, ticketId: number): Promise<SinceLastReply> {
@@ -291,7 +292,7 @@ export function sinceLastReply(sql: Sql, ticketId: number): Promise<SinceLastRep
             array(select text from since where type = 'asker_wrote' and change @> '{"expectsAnswer": true}') as messages,
             array(select coalesce(change #>> '{escalation,reason}', change ->> 'reason') from since
                   where type in ('escalated', 'escalated_again')) as reasons,
-            exists (select from since where type = 'issue_ended') as "hasIssueEnded"`,
+            exists (select from since where type = 'issue_ended' or change ->> 'owedSince' is not null) as "hasOtherMatter"`,
     [ticketId],
   );
 }

@@ -1,12 +1,12 @@
 import type { CardAddition, CardSource } from "../desk/features.ts";
 import type { Button } from "../domain/reply.ts";
 import { oneLine } from "../domain/text.ts";
-import type { Sql } from "../infra/postgres/database.ts";
 import { findEvent, type TicketSubscriber } from "../tickets/events.ts";
 import { referenceTo } from "../tickets/references.ts";
-import { isResolved, staysInConsole, type TicketState } from "../tickets/ticket.ts";
-import { moveFilings, waitingFiling } from "./filing/store.ts";
-import { clearDrafts, hasEnded, issuesOfTicket, moveLinks } from "./store.ts";
+import type { TicketState } from "../tickets/ticket.ts";
+import { moveFilings } from "./filing/store.ts";
+import { awaitsIssue, standingOf } from "./standing.ts";
+import { clearDrafts, moveLinks } from "./store.ts";
 
 const TITLE_ON_CARD = 100;
 const MOST_ON_CARD = 3;
@@ -21,14 +21,11 @@ export const trackerSubscriber: TicketSubscriber = async (tx, update) => {
   }
   // With several askers, the draft stays for those who have yet to be told.
   const isTold = findEvent(update, "reply_delivered") && ticket.respondBy === null;
-  if (isTold || findEvent(update, "resolved")) await clearDrafts(tx, ticket.id);
+  const isAwaitedAgain =
+    (findEvent(update, "issue_requested") ?? findEvent(update, "issue_linked")) &&
+    (await awaitsIssue(tx, ticket.id));
+  if (isTold || isAwaitedAgain || findEvent(update, "resolved")) await clearDrafts(tx, ticket.id);
 };
-
-export async function awaitsIssue(sql: Sql, ticketId: number): Promise<boolean> {
-  return (
-    !(await issuesOfTicket(sql, ticketId)).every(hasEnded) || (await waitingFiling(sql, ticketId)) !== null
-  );
-}
 
 function buttonsFor(ticket: TicketState, mayFile: boolean): Button[] {
   const id = referenceTo(ticket);
@@ -40,22 +37,20 @@ function buttonsFor(ticket: TicketState, mayFile: boolean): Button[] {
 /** With no tracker left in the policy, a card still shows the issues that its ticket has. */
 export function issuesOnCard(hasTrackers: boolean): CardSource {
   return async (sql, ticket): Promise<CardAddition> => {
-    const issues = await issuesOfTicket(sql, ticket.id);
-    const filing = hasTrackers ? await waitingFiling(sql, ticket.id) : null;
+    const { issues, filing, drafted, mayLink, mayFile } = await standingOf(sql, ticket, hasTrackers);
     const shown = issues.slice(-MOST_ON_CARD);
     const lines = [
       ...shown.map(({ key, stateName, title }) => `${key}, ${stateName}: ${oneLine(title, TITLE_ON_CARD)}`),
       ...(filing ? [`being filed in ${filing.trackers[0]}`] : []),
     ];
-    const draft = issues.findLast((issue) => issue.draft)?.draft ?? undefined;
-    const takesIssues = hasTrackers && !isResolved(ticket) && !staysInConsole(ticket);
+    const draft = drafted?.draft ?? undefined;
     return {
       fields: [
         ["Engineering", lines.join("; ")],
         ["Draft reply", draft ?? ""],
       ],
       links: shown.map(({ key, url }) => ({ label: `Open ${key}`, url })),
-      buttons: takesIssues ? buttonsFor(ticket, !filing && issues.every(hasEnded)) : [],
+      buttons: mayLink ? buttonsFor(ticket, mayFile) : [],
       draft,
     };
   };

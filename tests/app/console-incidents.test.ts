@@ -67,8 +67,7 @@ test("a lead takes an incident from its proposal to its end, and staff only look
     409,
     saying("discarded"),
   ]);
-  const [, preview] = await post(ada, "incidents/previews", { ...update, key: "preview" });
-  expect(await post(ada, "incidents/previews", { ...update, key: "preview" })).toEqual([200, preview]);
+  const [, preview] = await post(ada, "incidents/previews", update);
   expect(preview).toMatchObject({
     label: "Send",
     body: [{ type: "text", text: WORDS }],

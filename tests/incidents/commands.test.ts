@@ -50,6 +50,8 @@ test.each([
   "reply 41: incident resolve 1",
   "> incident resolve 1",
   "resolve 41",
+  "new incident form is broken for me",
+  "broadcast messages fail for customer 5: see the log",
   "open an incident for this",
   "incident open 41 42",
   "incident 1 resolved?",

@@ -185,7 +185,7 @@ describe("an update", () => {
     const numbers = async (...ns) =>
       (await Promise.all(ns.map(world.ticketOf))).map(({ id }) => `#${id}`).join(", ");
 
-    const preview = await world.lead("incident update 1: Firm2 Ltd told us first.");
+    const preview = await world.lead("incident update 1: Firm2 told us first.");
     expect(shown(preview)).toContain(`Waiting for a reply of their own: ${await numbers(1, 2, 4, 6)}.`);
     expect(shown(preview)).toContain("These words name Firm2 Ltd");
     await world.confirm(`incident update 1: ${UPDATE}`);
@@ -211,6 +211,7 @@ describe("an update", () => {
       "select id from tickets where customer_id = 101 order by id desc",
     );
     await world.lead(`merge ${duplicate.id} into ${kept.id}`);
+    expect(shown(await world.lead("incident resolve 1"))).toContain(`a reply of their own: #${kept.id}.`);
     await world.lead(`resolve ${(await world.ticketOf(2)).id}`);
     world.slack.channels.C3.members.push("UOTHER");
     await world.restart();
@@ -285,9 +286,10 @@ test("a linked customer's asking for news gets the update, and an objection reac
   expect(await world.newTickets()).toHaveLength(3);
 
   await world.report(4, DOWN[3]);
+  await inThread(world, 3, "no");
+  await inThread(world, 4, "no that's not it");
   for (const n of [3, 4]) {
-    await inThread(world, n, "no that's not it");
-    expect(world.seenBy(n).at(-1)).toContain("A person will reply");
+    expect(world.seenBy(n).at(-1)).toContain("A person will");
     expect(await world.ticketOf(n)).toMatchObject({ waiting_on: "us", respond_by: expect.any(Date) });
   }
   expect(await world.linked()).toEqual([1, 2, 3]);

@@ -8,14 +8,23 @@ test.each([
   ["when will it be working again?", "news"],
   ["Hmm, I don't think that is our problem", "different"],
   ["It's something different - I meant our SFTP server sync", "different"],
-  ["no", "different"],
+  ["no", "no"],
+  ["yep, still failing over here", "news"],
+  ["It's been two hours. Any progress?", "news"],
+  ["CSV exports still time out", "news"],
+  ["The failing CSV export contains another company's data", "other"],
+  ["will the missing rows be filled in once it's fixed", "other"],
   ["No problem, thanks", "other"],
   ["any update? we have a board meeting at 3", "other"],
   ["any news on my chargeback?", "other"],
   ["works again, thanks", "other"],
   ["", "other"],
 ])("a linked customer's %j is %s", (text, meant) => {
-  expect(readFollowUp(text, () => false)).toBe(meant);
+  const incident = {
+    isReportedBy: (clause) => /export/.test(clause),
+    terms: new Set(["csv", "export", "time"]),
+  };
+  expect(readFollowUp(text, incident)).toBe(meant);
 });
 
 test.each([
@@ -25,6 +34,10 @@ test.each([
   ["which customers are impacted?", { meaning: "status", words: "" }],
   ["tell all gold customers that we move on Sunday", { meaning: "announce", words: "we move on Sunday" }],
   ["we have an incident, exports are down", { meaning: "help", words: "exports are down" }],
+  ["we're back up, close the incident and say sorry", { meaning: "resolve", words: "" }],
+  ["this one is also part of the outage", { meaning: "link", words: "" }],
+  ["What tickets are still open?", null],
+  ["how do I send an invoice", null],
   ["how many incidents did we have in March?", null],
   ["tell the customer that it is fixed", null],
   ["update ticket 41: waiting for logs", null],

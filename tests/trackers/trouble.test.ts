@@ -240,3 +240,23 @@ test("a filing that keeps failing holds up no other issue, and is given up and t
   await world.noted(other.card, "couldn't file");
   expect(await world.problems()).toEqual([saying(`#${other.id} is not filed`)]);
 });
+
+test("a filing that is stopped in doubt and made again in other words finds the first issue", async () => {
+  const world = await trackerWorld(JIRA);
+  const { tracker } = world;
+  const { card, id } = await world.raise("UCUSTOMER", BUG);
+  tracker.loseNextCreate();
+  await world.file(id);
+  await until(() => tracker.issues.length === 1);
+  expect(await world.staff(`unlink ${id}`)).toContain("A request has gone out");
+
+  await world.staff(`file ${id}: Another title`);
+  await world.press("USTAFF", world.withButton("File in eng"), "File in eng");
+  await world.noted(card, `I've filed ${tracker.issues[0].key}`);
+  tracker.move(tracker.issues[0].id, "done");
+  await world.noted(card, "A draft");
+  expect(tracker.issues).toHaveLength(1);
+
+  await world.staff(`link ${id} to ${tracker.add("The real cause").key}`);
+  expect(shown(card)).not.toContain("Draft reply");
+});

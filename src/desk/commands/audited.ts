@@ -1,7 +1,7 @@
 import { Refused } from "../../domain/errors.ts";
 import { type Outcome, refuse } from "../../domain/outcome.ts";
 import type { ToolArguments } from "../../domain/tools.ts";
-import type { Transaction } from "../../infra/postgres/database.ts";
+import type { Transaction, TransactionStep } from "../../infra/postgres/database.ts";
 import type { Actor } from "../../tickets/actor.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { audit } from "../../tools/audit.ts";
@@ -25,6 +25,16 @@ export async function audited(
     outcome: outcome.refused ? "refused" : "ok",
   });
   return outcome;
+}
+
+/** For a step that is prepared outside its transaction. A refusal then comes when the step runs, and is logged like any other. */
+export function refusingLater(
+  preparing: Promise<TransactionStep<Outcome>>,
+): Promise<TransactionStep<Outcome>> {
+  return preparing.catch((error) => {
+    if (error instanceof Refused) return () => Promise.reject(error);
+    throw error;
+  });
 }
 
 /** What the audit log keeps of an action on a ticket. */

@@ -18,10 +18,10 @@ import { openTicketsIn } from "../../tickets/store.ts";
 import { isWithStaff } from "../../tickets/ticket.ts";
 import type { Dispatcher } from "../commands/dispatcher.ts";
 import { readCommand } from "../commands/read.ts";
-import type { FindKnownProblem } from "../features.ts";
+import type { CustomersWords, FindKnownProblem } from "../features.ts";
 import { setMarkAside } from "../marks/set-aside.ts";
 import { withNames } from "../mentions.ts";
-import { decide, mayTellKnownProblem } from "./decision.ts";
+import { decide, mayTellKnownProblem, type TurnDecision } from "./decision.ts";
 import type { TurnEndings } from "./endings.ts";
 import { followLanguage, type LanguageOptions } from "./language.ts";
 import type { Assessment } from "./situation.ts";
@@ -55,6 +55,15 @@ function messageOf({ turn }: TurnAttempt, caller: Caller, voice: Voice): TurnMes
 function onlyCallsLeads({ kind, acts, isUrgent }: Understanding): boolean {
   const callsLeads = kind === "person" || isUrgent || findAct(acts, "dispute", "sensitive") !== undefined;
   return callsLeads && !findAct(acts, "look_up", "change", "analyse");
+}
+
+function customersWords(
+  { understanding, desk, situation }: Assessment,
+  decision: TurnDecision,
+): CustomersWords {
+  const [only, ...others] = desk.tickets;
+  const isOnlyOne = only !== undefined && others.length === 0 && decision.does !== "reopen";
+  return { understanding, ticketInHand: isOnlyOne ? only.id : null, hasTicket: situation.hasTicket };
 }
 
 /** What is done with a message: a command is carried out, and anything else is decided on once. */
@@ -111,11 +120,7 @@ export function deskTurns(options: DeskTurnsOptions): TurnHandler {
       );
       const knownProblem =
         mayTellKnownProblem(assessment.situation, decision) &&
-        (await options.findKnownProblem(message, {
-          understanding: assessment.understanding,
-          ownTicketIds: assessment.desk.tickets.map(({ id }) => id),
-          hasTicket: assessment.situation.hasTicket,
-        }));
+        (await options.findKnownProblem(message, customersWords(assessment, decision)));
       if (knownProblem) return endings.knownProblem(attempt, message, assessment, knownProblem);
       if ("because" in decision) return endings.silence(attempt, message, assessment, decision);
       if (decision.does === "reopen") return endings.reopen(attempt, message, assessment, decision.ticketId);

@@ -37,6 +37,7 @@ export const DESK_LINES = {
   incident_other_problem: "If yours is a different problem, tell me, or ask for a person.",
   incident_ongoing:
     "The team is still working on it, and updates will come here. You can also ask for a person.",
+  incident_heard: "Thanks. A person will read that on ticket #{ticket}. Tell me more if you can.",
   incident_not_theirs:
     "Sorry, I misunderstood. A person will reply on ticket #{ticket}. Please tell me more about what you're seeing.",
   incident_update: "An update from our support team on the problem that you reported:",

@@ -3,7 +3,7 @@ import { placeInWords } from "../../desk/cards/render.ts";
 import { nameOfChannel } from "../../desk/channel-life/store.ts";
 import { Refused } from "../../domain/errors.ts";
 import { plural } from "../../domain/text.ts";
-import { allWordsOf } from "../../domain/words.ts";
+import { allWordsOf, isStopWord } from "../../domain/words.ts";
 import type { Sql, Transaction } from "../../infra/postgres/database.ts";
 import type { Voices } from "../../languages/voices.ts";
 import { type Actor, requireLead } from "../../tickets/actor.ts";
@@ -18,6 +18,7 @@ import { type Affected, affectedBy } from "./threads.ts";
 /** One post on every platform. */
 const LONGEST_BROADCAST = 1800;
 const MOST_NAMED = 20;
+const SHORTEST_NAME = 3;
 
 /** What a lead sees before anything is sent. */
 export interface Preview {
@@ -47,8 +48,16 @@ function requireWords({ words }: Words): void {
 /** A customer may also be the supplier that is down, so this is the lead's to judge. */
 function namesInWords(words: string, names: string[]): string[] {
   const spaced = (text: string): string => ` ${allWordsOf(text).join(" ")} `;
-  const text = spaced(words);
-  const found = [...new Set(names)].filter((name) => spaced(name).trim() && text.includes(spaced(name)));
+  const [text, asWritten] = [spaced(words), words.split(/[^\p{L}\p{N}]+/u)];
+  // "Acme Holdings Ltd" is called Acme.
+  const isNamed = (name: string): boolean => {
+    const [first = ""] = name.split(" ");
+    const isTelling = first.length >= SHORTEST_NAME && !isStopWord(first.toLowerCase());
+    return (
+      (allWordsOf(name).length > 0 && text.includes(spaced(name))) || (isTelling && asWritten.includes(first))
+    );
+  };
+  const found = [...new Set(names)].filter(isNamed);
   return found.length > 0 ? [`These words name ${found.join(", ")}, which other customers will read.`] : [];
 }
 

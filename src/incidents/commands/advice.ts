@@ -16,7 +16,7 @@ const USAGE: [opening: string, form: string][] = [
     "“incident open” and a title, since a resolved incident stays so",
   ],
   ["incident rename", "“incident rename 1: the new title”"],
-  ["announce|broadcast", ANNOUNCE_FORM],
+  ["announce|broadcast (?:to|for)", ANNOUNCE_FORM],
 ];
 
 /** For words that begin as one of these commands does. */
@@ -33,3 +33,6 @@ export const INCIDENT_HELP = `When many customers have one problem, a lead can a
 “incidents” lists them. I've changed nothing.`;
 
 export const ANNOUNCE_HELP = `I've sent nothing. Write ${ANNOUNCE_FORM}, and I'll show you who would get it.`;
+
+export const LINK_HELP =
+  "I've changed nothing. “link 41 to the incident” puts a ticket in, and “unlink 41 from the incident” takes it out. Under its card, leave out the number.";

@@ -1,10 +1,8 @@
 import { ticketOfCard } from "../../desk/cards/store.ts";
 import { audited } from "../../desk/commands/audited.ts";
 import { refuseIfTooLong } from "../../desk/commands/presses.ts";
-import { readCommand } from "../../desk/commands/read.ts";
 import { unseenByOthers } from "../../desk/commands/unseen.ts";
 import type { StaffCommands } from "../../desk/features.ts";
-import { capitalised } from "../../domain/capitalised.ts";
 import { Refused } from "../../domain/errors.ts";
 import { ROW_ID } from "../../domain/ids.ts";
 import type { Action, Press } from "../../domain/message.ts";
@@ -25,8 +23,7 @@ import { listTickets, numbersOf } from "../proposals/card.ts";
 import type { Proposals } from "../proposals/proposals.ts";
 import type { ReportReader } from "../reports.ts";
 import { openIncidents } from "../store.ts";
-import { ANNOUNCE_HELP, INCIDENT_HELP, usageFor } from "./advice.ts";
-import { guessIncidentWish } from "./own-words.ts";
+import { guessCommand } from "./guessing.ts";
 import { type IncidentCommand, readIncidentCommand } from "./read.ts";
 import { listIncidents, type Showing, showIncident, showPreview } from "./show.ts";
 
@@ -93,42 +90,13 @@ export class IncidentCommands implements StaffCommands {
     if (!isStaff(caller.person)) return null;
     const isForBot = isAddressed || (caller.audience.kind === "staff" && this.isCommand(content.text));
     const typed = isForBot ? readIncidentCommand(content) : null;
-    const meant = typed ?? (isAddressed ? await this.fromOwnWords(message) : null);
+    const meant = typed ?? (isAddressed ? await guessCommand(this.options.db, message) : null);
     if (meant === null) return null;
     if (typeof meant === "string") return unseen(async () => refuse(meant));
     const args = "incidentId" in meant ? { incident_id: meant.incidentId } : {};
     return unseen((tx) =>
       audited(tx, actorOf(message), { action: meant.name, args }, () => this.run(tx, message, meant)),
     );
-  }
-
-  /** A command that only shows something, or else advice. */
-  private async fromOwnWords({
-    content: { text },
-    place,
-  }: TurnMessage): Promise<IncidentCommand | string | null> {
-    const { db } = this.options;
-    if (readCommand(text)) return null;
-    const guess = guessIncidentWish(text);
-    if (!guess) return usageFor(text);
-    const { meaning, words } = guess;
-    if (meaning === "help") return INCIDENT_HELP;
-    if (meaning === "announce") return ANNOUNCE_HELP;
-    const [only, ...others] = await openIncidents(db);
-    const isNamed = /incident/i.test(text);
-    // With no incident in sight, or under one ticket's card, "tell everyone" and "update:" are about something else.
-    if (!isNamed && (!only || (await ticketOfCard(db, place)) !== null)) return null;
-    const number = /incident #?(\d{1,9})\b/i.exec(text)?.[1];
-    const incidentId = number ? Number(number) : null;
-    if (meaning === "status")
-      return {
-        name: "incident_show",
-        incidentId: incidentId ?? (others.length === 0 ? only?.id : null) ?? null,
-      };
-    if (meaning === "resolve") return { name: "incident_resolve", incidentId, words: "", markdown: null };
-    return words
-      ? { name: "incident_update", incidentId, words: capitalised(words), markdown: null }
-      : INCIDENT_HELP;
   }
 
   press(tx: Transaction, actor: Actor, { action, id }: Press): Promise<Outcome> {

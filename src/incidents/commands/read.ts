@@ -25,7 +25,8 @@ const WORDS = " ?:(?<words>.*)";
 export const OPEN = "(?:open|start|create|declare|raise|new)";
 export const RESOLVE = "(?:resolved?|closed?|end)";
 const SHOW = "(?:(?:show|list)(?: me)? |(?:are there |do we have )?any |what(?:'s| is) the )?";
-const TITLE = "(?: ?:| (?:for|about|called|titled|named)(?= )| [-–—](?= ))? ?(?<title>.+)";
+const BEFORE_TITLE = "(?: ?:| (?:for|about|called|titled|named)(?= )| [-–—](?= ))";
+const TITLE = " ?(?<title>.+)";
 /** As in "open an incident for this". */
 const NO_TITLE = `|${TICKETS}|(?:it|this|that|these|them)(?: one| tickets?)?`;
 
@@ -61,7 +62,7 @@ function readWithWords(content: Content): IncidentCommand | null {
   if (resolve) return { name: "incident_resolve", incidentId: idIn(resolve), ...wordsIn(resolve, content) };
   const announce = firstGroups(
     text,
-    `(?:announce|broadcast|(?:(?:send|make|post) (?:an )?)?announcement) (?:to |for )?(?<audience>[^:\\n]{1,300}?)${WORDS}`,
+    `(?:announce (?:to |for )?|(?:broadcast|(?:(?:send|make|post) (?:an )?)?announcement) (?:to|for) )(?<audience>[^:\\n]{1,300}?)${WORDS}`,
   );
   if (announce) return { name: "announce", audience: announce.audience ?? "", ...wordsIn(announce, content) };
   return null;
@@ -122,8 +123,8 @@ function readChange(line: string): IncidentCommand | null {
   if (rename) return { name: "incident_rename", incidentId: idIn(rename), title: titleIn(rename) };
   const open = firstGroups(
     line,
-    `incident ${OPEN}\\b${TITLE}`,
-    `${OPEN} (?:an? )?(?:new )?incident\\b${TITLE}`,
+    `incident ${OPEN}\\b${BEFORE_TITLE}?${TITLE}`,
+    `${OPEN} (?:an? )?(?:new )?incident${BEFORE_TITLE}${TITLE}`,
   );
   const title = open ? titleIn(open) : "";
   return firstGroups(title, NO_TITLE) ? null : { name: "incident_open", title };

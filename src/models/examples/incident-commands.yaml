@@ -1,6 +1,26 @@
 # What staff say about incidents in their own words. All are model-written. X stands for the words that they give.
 
+# A guess needs one of these words.
+subject:
+  - incident
+  - incidents
+  - outage
+  - affected
+  - impacted
+  - everyone
+  - all
+  - every
+  - update
+  - announcement
+  - customers
+  - accounts
+  - reported
+
 update:
+  - update the login people X
+  - update everyone on the export incident X
+  - tell the api people in the incident X
+  - update the people who reported it X
   - tell everyone affected X
   - tell everyone who is affected X
   - tell all the affected customers X
@@ -40,6 +60,17 @@ update:
   - how do I tell the affected customers
 
 resolve:
+  - resolve the incident
+  - close the incident
+  - close the incident now
+  - end the incident
+  - you can resolve the incident
+  - mark the login incident as resolved
+  - close the export incident
+  - resolve the api incident
+  - set the incident to resolved
+  - the outage is behind us
+  - the outage has ended
   - the outage is over
   - the outage is over close the incident
   - outage is over
@@ -66,6 +97,12 @@ resolve:
   - how do I close an incident
 
 status:
+  - any open incidents right now
+  - any incidents at the moment
+  - who's affected so far
+  - who has been affected by the outage so far
+  - who is on the incident at the moment
+  - how many people reported the outage so far
   - status of the outage
   - what's the status of the outage
   - what is the status of incident 1
@@ -118,6 +155,26 @@ announce:
   - how do I send an announcement
   - how do I message all customers
 
+link:
+  - this is part of the outage
+  - this one is part of the outage too
+  - this one is the outage as well
+  - this belongs to the incident
+  - ticket 41 is part of the incident
+  - 41 is also the outage
+  - put this on the incident
+  - put 41 in the outage
+  - add this to the outage
+  - link these to the outage
+  - same as the outage
+  - this isn't part of the outage
+  - 41 is not part of the incident
+  - 41 isn't the outage take it out
+  - take this out of the incident
+  - take 41 off the incident
+  - remove it from the outage
+  - this has nothing to do with the incident
+
 help:
   - help incidents
   - help incident
@@ -143,6 +200,26 @@ help:
   - group these tickets as an incident
 
 other:
+  - what tickets are open
+  - which tickets are open right now
+  - show all open tickets
+  - what are all the open tickets
+  - which customers are active
+  - which accounts have tickets
+  - who are our customers
+  - status
+  - what's the latest
+  - what's the latest update on ticket 41
+  - status of all tickets
+  - how do I send a message
+  - how do I update a customer
+  - how do I update my details
+  - how do customers update their card
+  - how do I message a customer
+  - close all resolved tickets
+  - resolve all my tickets
+  - who reported ticket 41
+  - who reported this
   - how many incidents did we have last month
   - how many outages this year
   - incidents per week

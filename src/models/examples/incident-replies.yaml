@@ -2,6 +2,71 @@
 
 # It asks for news, or says that nothing has changed. The latest update answers it.
 news:
+  - still down over here
+  - same over at our office
+  - no still down
+  - news
+  - updates
+  - progress
+  - any movement
+  - any developments
+  - any sign of a fix
+  - any change
+  - any joy
+  - how are things
+  - how is it looking
+  - how's the fix coming along
+  - how are you getting on
+  - are we getting close
+  - are you any closer
+  - is a fix close
+  - where do things stand
+  - what's the situation
+  - what's the current state
+  - got any news for us
+  - have you heard anything
+  - can you share a timeline
+  - is there a time estimate
+  - do you have a rough estimate
+  - what's the timeframe
+  - keep us posted
+  - please keep me updated
+  - let us know when it's back
+  - tell me when it is fixed
+  - checking back
+  - still failing
+  - it keeps failing
+  - still erroring
+  - still timing out
+  - still offline
+  - still unavailable
+  - still not loading
+  - it still won't load
+  - still can't log in
+  - we still cant access it
+  - still cannot connect
+  - still no luck
+  - still no joy
+  - still stuck
+  - still dead
+  - still out
+  - still affected
+  - still having the issue
+  - we're still having problems
+  - nothing yet on our end
+  - nothing at our end
+  - same on our end
+  - same error as before
+  - it's the same as this morning
+  - no better
+  - no improvement yet
+  - not back for us yet
+  - still nothing coming through
+  - the site is still down
+  - the app is still not working
+  - the service is still offline
+  - is the system still down
+  - everything is still broken
   - any news
   - any news on this
   - any update
@@ -74,9 +139,26 @@ news:
 
 # The incident is not what they meant.
 different:
-  - "no"
-  - nope
-  - nah
+  - no that isn't the one
+  - no it's something else
+  - nope not that
+  - no that's a different thing
+  - no that's not what we have
+  - ours has never worked
+  - it never worked for us
+  - this has never worked in the first place
+  - we only just set it up
+  - we only started using it this week
+  - ours began long before that
+  - we've had this for weeks
+  - this started well before your outage
+  - I think it's on our side
+  - it may be our own setup
+  - the site is fine for us
+  - everything else works for us
+  - we're not down
+  - ours is something else
+  - I think ours is another thing
   - that's not it
   - that is not it
   - not that
@@ -115,8 +197,43 @@ different:
   - you misunderstood me
   - that update is about something else
 
+# It may answer the bot, or a question in an update.
+"no":
+  - "no"
+  - nope
+  - nah
+  - no sorry
+  - no no
+  - nope sorry
+  - not really
+  - afraid not
+  - no it is not
+  - no we are not
+
 # Manners around the rest.
 aside:
+  - yep
+  - yeah
+  - yup
+  - right
+  - fyi
+  - any
+  - folks
+  - team
+  - it's been an hour
+  - it has been two hours now
+  - it's been 30 minutes
+  - it's been a while
+  - been ages
+  - an hour on
+  - just tried again
+  - I just checked
+  - tried it again just now
+  - as of now
+  - appreciate it
+  - much appreciated
+  - hate to nag
+  - sorry to keep asking
   - hi
   - hi there
   - hi team
@@ -154,6 +271,18 @@ aside:
   - quick question
 
 other:
+  - will it catch up afterwards
+  - will the missing data come back once it's fixed
+  - will anything be lost
+  - do we have to redo it when it's fixed
+  - should we try again later
+  - will it happen again
+  - is it safe to keep working
+  - can we get it sooner
+  - what do we do in the meantime
+  - it works now
+  - is it only us
+  - not sure
   - it works again
   - it's working now
   - we're back

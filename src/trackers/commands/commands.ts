@@ -1,5 +1,5 @@
 import { ticketOfCard } from "../../desk/cards/store.ts";
-import { audited } from "../../desk/commands/audited.ts";
+import { audited, refusingLater } from "../../desk/commands/audited.ts";
 import { refuseIfOtherCard } from "../../desk/commands/dispatcher.ts";
 import { refuseIfTooLong } from "../../desk/commands/presses.ts";
 import { unseenByOthers } from "../../desk/commands/unseen.ts";
@@ -96,17 +96,13 @@ export class TrackerCommands implements StaffCommands {
     return readTrackerCommand(text, names);
   }
 
-  /** A refusal that comes while the step is prepared is logged and told like any other. */
   private async logged(
     message: TurnMessage,
     action: string,
     ticketId: number | null,
     prepare: () => Promise<Step>,
   ): Promise<Step> {
-    const step = await prepare().catch((error): Step => {
-      if (error instanceof Refused) return () => Promise.reject(error);
-      throw error;
-    });
+    const step = await refusingLater(prepare());
     return unseenByOthers(this.options.outbox, message.caller, (tx) =>
       audited(tx, actorOf(message), { action, args: { ticket_id: ticketId } }, () => {
         refuseIfTooLong(message.content);

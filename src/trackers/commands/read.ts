@@ -33,6 +33,7 @@ function filingPatterns(tracker: string): string[] {
     `${create} (?:an? )?(?:new )?${tracker}(?: ${ISSUE}| ticket)?(?: (?:for|from|about|on) ${TICKET})?`,
     `(?:file|log|report) ${TICKET} as an? ${ISSUE}${where}`,
     `(?:send|push|pass|escalate|log|report)(?: ${TICKET})? (?:to|in|into|with) (?:${tracker}|engineering|eng|the engineers|the devs)`,
+    `(?:send|push|pass|escalate)(?: ${TICKET})? to engineering (?:in|on|via) ${tracker}`,
   ];
 }
 
@@ -79,6 +80,7 @@ export function readTrackerCommand(text: string, names: string[]): TrackerComman
   const lists = firstGroups(
     line,
     "(?:(?:show|list)(?: me)? )?(?:the )?(?:trackers?(?: status)?|(?:linked|tracker|engineering) issues)",
+    "what (?:bugs|issues) are (?:we waiting (?:on|for)(?: engineering(?: (?:on|for))?)?|with engineering)",
     "what(?:'?s| is) (?:with|waiting (?:on|for)) engineering",
     `who(?:'?s| is) (?:affected by|waiting (?:on|for)) (?:${REFERENCE})`,
   );

@@ -53,7 +53,7 @@ export function giveUpFiling(
     const current = await lockWaiting(tx, filing);
     if (!current) return;
     const reason = current.sentAt
-      ? `${cause} A request may have got through, so look there before you file another text.`
+      ? `${cause} A request may have got through. If you file again, I'll look for that issue first.`
       : cause;
     await endFiling(tx, filing.id, "failed", reason);
     const change = { type: "issue_failed", words: reason, filer: filing.filedBy } as const;
@@ -71,8 +71,8 @@ export async function createOnce(
   filing: Filing,
 ): Promise<void> {
   const { db } = options;
-  const { id: marker, title, text } = filing;
-  const isLateEnough = (await msSinceSent(db, marker)) > CREATE_LIMIT_MS + client.lagMs;
+  const { id, marker, title, text } = filing;
+  const isLateEnough = (await msSinceSent(db, id)) > CREATE_LIMIT_MS + client.lagMs;
   const earlier = await client.findCreated(marker, filing.createdAt);
   if (earlier) return finish(options, name, filing, earlier);
   if (!isLateEnough) return;
@@ -84,7 +84,7 @@ export async function createOnce(
     );
   if (!(await markSent(db, filing))) return;
   const issue = await client.create({ marker, title, text }).catch(async (error) => {
-    if (error instanceof TrackerError && error.failure !== "unavailable") await markNotSent(db, marker);
+    if (error instanceof TrackerError && error.failure !== "unavailable") await markNotSent(db, id);
     throw error;
   });
   await finish(options, name, filing, issue);

@@ -3,7 +3,7 @@ import type { Sql, Transaction } from "../../infra/postgres/database.ts";
 import { type Actor, requireStaffMember } from "../../tickets/actor.ts";
 import type { EngineeringCommands } from "../../tickets/engineering.ts";
 import { lockTicket, refuseIfMerged } from "../../tickets/store.ts";
-import { type TicketState, titleOf } from "../../tickets/ticket.ts";
+import { staysInConsole, type TicketState, titleOf } from "../../tickets/ticket.ts";
 import { type Connection, connectionsCalled, mayBePublic } from "../connections.ts";
 import { trackerProblem } from "../following/store.ts";
 import { hasEnded, issuesOfTicket } from "../store.ts";
@@ -35,6 +35,7 @@ export async function warningAbout(sql: Sql, tracker: string): Promise<string> {
 async function refuseIfWithEngineering(sql: Sql, ticket: TicketState): Promise<void> {
   refuseIfMerged(ticket);
   const title = titleOf(ticket);
+  if (staysInConsole(ticket)) throw new Refused(`${title} is a sample, so I've filed nothing.`);
   if (await waitingFiling(sql, ticket.id))
     throw new Refused(`${title} has an issue that I'm filing, so I've filed no other.`);
   const open = (await issuesOfTicket(sql, ticket.id)).find((issue) => !hasEnded(issue));
@@ -98,7 +99,7 @@ export class Filings {
         `That text can no longer go to that tracker, so I've filed nothing. Say “file ${ticket.id}” again.`,
       );
     await refuseIfWithEngineering(tx, ticket);
-    await markWaiting(tx, id, tracker, person.id);
+    await markWaiting(tx, filing, tracker, person.id);
     await this.engineering.hold(tx, actor, { ticketId: ticket.id, change: { type: "issue_requested" } });
     return `I'm filing it in ${tracker}. The issue will show on the card of ticket #${ticket.id}.${await warningAbout(tx, tracker)}`;
   }

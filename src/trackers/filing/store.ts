@@ -14,6 +14,7 @@ export interface NewFiling {
 
 export interface Filing extends NewFiling {
   id: string;
+  marker: string;
   status: "previewed" | "edited" | "discarded" | "waiting" | "filed" | "failed";
   filedBy: Address | null;
   sentAt: Date | null;
@@ -23,7 +24,7 @@ export interface Filing extends NewFiling {
   createdAt: Date;
 }
 
-const COLUMNS = `id, ticket_id as "ticketId", trackers, title, text, status, filed_by as "filedBy", sent_at as "sentAt",
+const COLUMNS = `id, marker, ticket_id as "ticketId", trackers, title, text, status, filed_by as "filedBy", sent_at as "sentAt",
   attempts, problem, created_at as "createdAt"`;
 
 export function insertFiling(
@@ -47,16 +48,26 @@ export function waitingFiling(sql: Sql, ticketId: number): Promise<Filing | null
   ]);
 }
 
+/** If an earlier filing of the ticket was given up with its request in doubt, this one goes on under that marker. */
 export async function markWaiting(
   tx: Transaction,
-  id: string,
+  filing: Filing,
   tracker: string,
   filedBy: Address,
 ): Promise<void> {
+  const inDoubt = await maybeOne<Filing>(
+    tx,
+    `select ${COLUMNS} from issue_filings
+     where ticket_id = $1 and trackers[1] = $2 and sent_at is not null and status in ('failed', 'edited', 'discarded')`,
+    [filing.ticketId, tracker],
+  );
+  if (inDoubt) await tx.query("update issue_filings set sent_at = null where id = $1", [inDoubt.id]);
+  const { marker, sentAt, createdAt } = inDoubt ?? filing;
   await tx.query(
-    `update issue_filings set status = 'waiting', trackers = array[$2], filed_by = $3, due_at = now(), attempts = 0, failures = 0, problem = null
+    `update issue_filings set status = 'waiting', trackers = array[$2], filed_by = $3, due_at = now(), attempts = 0, failures = 0,
+       problem = null, marker = $4, sent_at = $5, created_at = $6
      where id = $1`,
-    [id, tracker, filedBy],
+    [filing.id, tracker, filedBy, marker, sentAt, createdAt],
   );
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { refusingLater } from "../../../desk/commands/audited.ts";
 import { Refused } from "../../../domain/errors.ts";
 import type { Outcome } from "../../../domain/outcome.ts";
 import type { Person } from "../../../domain/people.ts";
@@ -95,10 +96,6 @@ export async function actOnIssues(
   request: IssueRequest,
 ): Promise<Outcome> {
   const { action, key } = request;
-  // A refusal that comes while the tracker is asked is logged like any other.
-  const step = await stepFor(options, { person, origin: "console" }, ticketId, request).catch((error) => {
-    if (error instanceof Refused) return () => Promise.reject(error);
-    throw error;
-  });
+  const step = await refusingLater(stepFor(options, { person, origin: "console" }, ticketId, request));
   return runCommand(options.db, person, { action, args: { ticket_id: ticketId }, key }, step);
 }

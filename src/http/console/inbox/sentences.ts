@@ -137,7 +137,9 @@ function changeInWords(event: StoredEvent, change: TicketChange, names: Names): 
         ? `The ticket was linked to incident ${change.incidentId}`
         : `${who} linked the ticket to incident ${change.incidentId}`;
     case "incident_unlinked":
-      return `${who} unlinked the ticket from incident ${change.incidentId}`;
+      return isBotsDoing(event)
+        ? `The ticket was unlinked from incident ${change.incidentId}`
+        : `${who} unlinked the ticket from incident ${change.incidentId}`;
     case "incident_update_sent":
       return `${who} sent an update on the incident`;
     case "issue_requested":

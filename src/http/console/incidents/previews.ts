@@ -10,7 +10,7 @@ import type { Transaction } from "../../../infra/postgres/database.ts";
 import type { Actor } from "../../../tickets/actor.ts";
 import { Refusal } from "../../browser-rules.ts";
 import { refuseUnlessLead, runCommand } from "../commands.ts";
-import { recordId, requestKey, typedWords } from "../input.ts";
+import { recordId, typedWords } from "../input.ts";
 import { addressesIn, type NameSources, Names } from "../names.ts";
 import type { ConsoleOptions } from "../options.ts";
 import { bodyOf } from "./lists.ts";
@@ -20,7 +20,7 @@ type Options = Pick<ConsoleOptions, "db" | "adapters" | "incidents">;
 /** As the audit log calls them in a chat. */
 const ACTIONS = { update: "incident_update", resolution: "incident_resolve", announcement: "announce" };
 
-const common = z.object({ key: requestKey, text: typedWords });
+const common = z.object({ text: typedWords });
 
 export const previewRequest = z.discriminatedUnion(
   "kind",
@@ -73,7 +73,8 @@ export async function previewFor(
   const { text, preview }: Outcome & { preview?: BroadcastPreview } = await runCommand(
     db,
     person,
-    { action, args, key: request.key },
+    // With no key, since a second preview does no harm, and a stored answer would keep the recipients' names.
+    { action, args },
     async (tx) => {
       const { broadcast, ...shown } = await prepare(options, tx, { person, origin: "console" }, request);
       return { text: shown.summary, preview: { ...shown, id: broadcast.id, body: bodyOf(broadcast) } };
