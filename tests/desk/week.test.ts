@@ -20,6 +20,7 @@ const POLICY = {
   on_call: { rota: "slack:USTAFF" },
   tickets: { nudge_after: "8h", close_after: "8h" },
   bursts: { wait: "0s" },
+  digest: { at: "09:00" },
 };
 
 /** Each takes a word that only this customer uses. All but the last are requests. */

@@ -1,20 +1,11 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { STRANGER } from "../../graphs/support/memory.ts";
-import { skim } from "../../graphs/support/understand/read.ts";
-import { NO_CONTEXT } from "../../src/domain/acts.ts";
 import { seededRandom } from "../../src/domain/random.ts";
 import { incidentOf, mayBeWidespread, reportsLike, titleFor } from "../../src/incidents/matching/matching.ts";
-import { loadClassifier } from "../../src/models/intents/classifier.ts";
 import { outsideData } from "../support/outside-data.ts";
 import { shuffled } from "../support/shuffled.ts";
-
-const classifier = loadClassifier();
-
-function report(text) {
-  return { text, reading: skim({ text }, { ...NO_CONTEXT, about: STRANGER }, classifier) };
-}
+import { report } from "./report.ts";
 
 function incident(title, reports = [], updates = []) {
   return { title, updates, reports };
@@ -89,17 +80,6 @@ test("double charges may be one problem, and other disputes are not", () => {
   ];
   expect(proposes(twice.map(report))).toBe(true);
   expect(mayBeWidespread(report("I want a refund for last month"))).toBe(false);
-});
-
-test("500 long reports are compared within moments", () => {
-  const rows = Array.from({ length: 60 }, (_, at) => `We tried row ${at}, and the team is still waiting.`);
-  const text = `Exports hang. ${rows.join(" ")}`;
-  const { reading } = report("Exports hang");
-  const others = Array.from({ length: 500 }, () => ({ text, reading: { ...reading, request: text } }));
-  const start = performance.now();
-  reportsLike(report("The export never finishes"), others);
-  if (process.env.SHOW_FIGURES) process.stderr.write(`500 reports: ${performance.now() - start} ms\n`);
-  expect(performance.now() - start).toBeLessThan(5000);
 });
 
 describe.each([

@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { DateTime } from "luxon";
 import { expect, inject, onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { loadConfig } from "../../src/app/config.ts";
@@ -25,7 +26,12 @@ export const DESK = {
 async function basics(withModel, env, policy, ownDatabase?) {
   const DESKHAND_CONFIG = join(scratchFolder(), "deskhand.yaml");
   // Many tests have several people say the same, and a proposal would come among their cards at any moment.
-  const quiet = { bursts: { wait: "0s", within: "0s" }, incidents: { within: "off" } };
+  const quiet = {
+    bursts: { wait: "0s", within: "0s" },
+    incidents: { within: "off" },
+    // The digest's time has just passed, so that it comes only when a test fires it.
+    digest: { at: DateTime.utc().minus({ minutes: 1 }).toFormat("HH:mm") },
+  };
   writeFileSync(DESKHAND_CONFIG, stringify({ ...quiet, ...policy }));
   const database = ownDatabase ?? (await testDatabase());
   const model = withModel ? await fakeModel() : null;
