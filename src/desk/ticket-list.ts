@@ -11,7 +11,7 @@ import { platformIdsOf } from "../messaging/outbox/card-posts.ts";
 import { isOverdue, nextDeadline } from "../tickets/clocks.ts";
 import { DEADLINE_NAMES } from "../tickets/history.ts";
 import type { TicketState } from "../tickets/ticket.ts";
-import { titleOf } from "../tickets/ticket.ts";
+import { isResolved, titleOf } from "../tickets/ticket.ts";
 import type { Card } from "./cards/store.ts";
 import { cardsOf } from "./cards/store.ts";
 
@@ -41,7 +41,7 @@ function factsOf(ticket: TicketState, account: string | undefined): string {
     escalation ? `${priority}, escalated` : priority,
     `${hoursOpen} h`,
     `with ${truncate(owner?.name ?? "nobody", NAME_LENGTH)}`,
-    `waits for ${waitsFor(ticket)}`,
+    isResolved(ticket) ? "resolved" : `waits for ${waitsFor(ticket)}`,
     tags.join(", "),
   ];
   return facts.filter(Boolean).join(" · ").replace(/\s+/g, " ");

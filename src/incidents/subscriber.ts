@@ -34,7 +34,7 @@ export const incidentOnCard: CardSource = async (sql, ticket) => {
   const incident = await incidentOfTicket(sql, ticket.id);
   if (!incident) return { fields: [] };
   const { id, title, resolvedAt } = incident;
-  return {
-    fields: [["Incident", `${id}, ${resolvedAt ? "resolved" : "open"}: ${oneLine(title, TITLE_ON_CARD)}`]],
-  };
+  // It never says "open", since the card of a ticket that was resolved earlier is not written again.
+  const name = `${id}, ${oneLine(title, TITLE_ON_CARD)}`;
+  return { fields: [["Incident", resolvedAt ? `${name} (resolved)` : name]] };
 };

@@ -89,7 +89,7 @@ export type TicketChange =
   | { type: "incident_linked"; incidentId: number }
   | { type: "incident_unlinked"; incidentId: number }
   /** `postIds` is empty when the words are part of the bot's reply, or the ticket has no thread of its own. */
-  | { type: "incident_update_sent"; words: string; postIds: string[] }
+  | { type: "incident_update_sent"; words: string; postIds: string[]; endsIncident: boolean }
   /** Staff have confirmed an issue for a tracker, which has yet to create it. */
   | { type: "issue_requested" }
   | { type: "issue_filed"; key: string; url: string; filer: Address | null }

@@ -24,6 +24,8 @@ test.each([
   ["incident link 41 to 1", link(1, 41)],
   ["add tickets 41 and 42 to incident 2", link(2, 41, 42)],
   ["link this to the incident", link(null)],
+  ["put 41 on the outage", link(null, 41)],
+  ["take 41 out of incident 2", unlink(2, 41)],
   ["incident link 1", link(1)],
   ["incident unlink 1 41", unlink(1, 41)],
   ["remove 41 from incident 1", unlink(1, 41)],

@@ -82,6 +82,8 @@ test("a lead links and unlinks, and a refusal changes nothing", async () => {
       "incident update 1:",
       `incident update 1: ${"long ".repeat(400)}`,
       "incident open",
+      "has anybody dropped off the incident since lunch?",
+      "shuffle the incident around a bit",
     ),
   ).toEqual([
     saying("can't find ticket 99999"),
@@ -92,6 +94,8 @@ test("a lead links and unlinks, and a refusal changes nothing", async () => {
     saying("no words to send"),
     saying("the limit is 1800"),
     saying("“incident open” and a title"),
+    saying("with 3 tickets"),
+    saying("“incidents” lists them"),
   ]);
   expect((await world.dm("USTAFF", "incident resolve 1")).map(shown)).toEqual(["Only a lead can do that."]);
   await world.report(5, "incident resolve 1");
@@ -99,7 +103,7 @@ test("a lead links and unlinks, and a refusal changes nothing", async () => {
   expect(await world.rows("select from broadcasts")).toEqual([]);
 
   await world.writeUnder(card, "ULEAD", "incident link 1");
-  expect(shown(card)).toMatch(/Turn: waiting on someone else.*Incident: 1, open/s);
+  expect(shown(card)).toMatch(/Turn: waiting on someone else.*Incident: 1, /s);
   await world.lead(`incident unlink 1 ${first.id}`);
   expect((await world.ticketOf(1)).waiting_on).toBe("us");
   await world.confirm(`incident update: ${UPDATE}`);
@@ -202,6 +206,11 @@ describe("an update", () => {
       `of their own: ${await numbers(1, 4, 5, 6)}.`,
     );
     expect(await states("status")).toEqual(["open", "resolved", "resolved", "open", "open", "open"]);
+    expect(shown(resolution)).toContain("These are the standard words.");
+    expect([1, 3].map((n) => world.seenBy(n).join().includes("stays open"))).toEqual([true, false]);
+    const cards = world.cards().filter((card) => shown(card).includes("Incident: 1"));
+    expect(cards.map((card) => shown(card).includes("(resolved)"))).toEqual(Array(6).fill(true));
+    expect(shown(await world.lead("incident 1")).match(/· resolved ·/g)).toHaveLength(2);
   });
 
   test("follows a merge, skips a resolved ticket, and tells the lead of a thread that it cannot reach", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { guessIncidentWish } from "../../src/incidents/commands/own-words.ts";
+import { guessIncidentWish, speaksOfIncident } from "../../src/incidents/commands/own-words.ts";
 import { readFollowUp } from "../../src/incidents/follow-ups.ts";
 
 test.each([
@@ -30,6 +30,7 @@ test.each([
 test.each([
   ["please let everyone affected know we have a fix", { meaning: "update", words: "we have a fix" }],
   ["update: rolling back, 10 min", { meaning: "update", words: "rolling back, 10 min" }],
+  ["send another update: pages are back", { meaning: "update", words: "pages are back" }],
   ["the outage is resolved", { meaning: "resolve", words: "" }],
   ["which customers are impacted?", { meaning: "status", words: "" }],
   ["tell all gold customers that we move on Sunday", { meaning: "announce", words: "we move on Sunday" }],
@@ -45,4 +46,17 @@ test.each([
   ["The whole site is down, we have an outage", null],
 ])("staff's %j is taken as %j", (text, guess) => {
   expect(guessIncidentWish(text)).toEqual(guess);
+});
+
+test.each([
+  ["who's still caught up in the incident?", true],
+  ["has the last incident update reached everybody?", true],
+  ["wind down incident 2 for me", true],
+  ["please create a ticket for Acme about the incident", false],
+  ["search tickets for the incident", false],
+  ["what is our incident policy?", false],
+  ["who knows about the security incident?", false],
+  ["we had an incident last year", false],
+])("whether %j speaks of an incident is %s", (text, speaks) => {
+  expect(speaksOfIncident(text)).toBe(speaks);
 });

@@ -43,6 +43,7 @@ function needsRewrite({ before, ticket, events }: TicketUpdate): boolean {
   const audiences = ({ participants }: TicketState): string =>
     participants.map(({ audience }) => audience).join();
   if (audiences(before) !== audiences(ticket)) return true;
+  if (events.some((event) => event.type === "incident_update_sent" && event.endsIncident)) return true;
   // A report may have brought a new participant.
   const isPlainMessage = (event: TicketEvent): boolean =>
     event.type === "asker_wrote" && !event.isReport && hasSameTurn;

@@ -39,9 +39,10 @@ export const DESK_LINES = {
     "The team is still working on it, and updates will come here. You can also ask for a person.",
   incident_heard: "Thanks. A person will read that on ticket #{ticket}. Tell me more if you can.",
   incident_not_theirs:
-    "Sorry, I misunderstood. A person will reply on ticket #{ticket}. Please tell me more about what you're seeing.",
+    "Sorry, I misunderstood. A person will reply on ticket #{ticket}. You can add any details here.",
   incident_update: "An update from our support team on the problem that you reported:",
   incident_resolved: "This is now resolved. Thank you for your patience.",
+  incident_stays_open: "Your ticket #{ticket} stays open, and a person will reply to it.",
   announcement: "A message from our support team:",
   issue_done:
     "Our engineers have finished their work on the problem that you reported in ticket #{ticket}. Could you check whether it works for you now?",

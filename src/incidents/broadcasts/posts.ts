@@ -27,8 +27,11 @@ export async function updatePost(
   recipient: Recipient,
 ): Promise<Post> {
   const { wording } = await voices.of(tx, recipient.language);
+  const body = [say(wording("incident_update")), wordsOf(update)];
+  if (update.kind === "resolution" && needsOwnReply)
+    body.push(say(wording("incident_stays_open", { ticket: ticket.id })));
   return {
-    ...replyTo(recipient, [say(wording("incident_update")), wordsOf(update)]),
+    ...replyTo(recipient, body),
     deliveryRef: await refForMany(tx, ticket, recipient, update.sentBy, !needsOwnReply),
     urgency: "bulk",
   };
@@ -57,6 +60,7 @@ export async function noteOnTicket(
   ticketId: number,
   postIds: string[],
 ): Promise<void> {
-  const change = { type: "incident_update_sent", words: update.words, postIds } as const;
+  const endsIncident = update.kind === "resolution";
+  const change = { type: "incident_update_sent", words: update.words, postIds, endsIncident } as const;
   await engineering.note(tx, senderOf(update), { ticketId, change });
 }

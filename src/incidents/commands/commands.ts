@@ -139,7 +139,12 @@ export class IncidentCommands implements StaffCommands {
       case "incident_update":
       case "incident_resolve": {
         const resolves = command.name === "incident_resolve";
-        return showPreview(await previews.ofUpdate(tx, actor, { ...command, incidentId, resolves }));
+        const preview = await previews.ofUpdate(tx, actor, { ...command, incidentId, resolves });
+        if (!command.words)
+          preview.warnings.push(
+            `These are the standard words. “incident resolve ${incidentId}: your words” uses yours.`,
+          );
+        return showPreview(preview);
       }
       case "incident_rename":
         await incidents.rename(tx, actor, { incidentId, title: command.title });

@@ -19,6 +19,7 @@ const MOST_WORDS = 14;
 const FEW_WORDS = 4;
 /** Where the words for customers may begin. */
 const WORDS_START = /: ?|,? that |\s[-–—]\s|, |(?<= know) | (?=we\b|it'?s\b|there\b)/i;
+const ONE_INCIDENT = /\b(?:the|this|our)(?: (?!security )\w+)? incident\b|\bincident #?\d/i;
 const BETWEEN_WISHES = /[,.;!] | and /i;
 
 const classifier = classifierFromExamples<Meaning>("incident-commands");
@@ -33,6 +34,12 @@ function meaningOf(text: string): Guess["meaning"] | null {
   const unknown = words.filter((word) => !Object.values(vocabulary).some((known) => known.has(word)));
   const isSure = chances[meaning] >= SURE && unknown.length <= (words.length > FEW_WORDS ? 1 : 0);
   return isSure && meaning !== "other" && meaning !== "subject" ? meaning : null;
+}
+
+/** Whether the words speak of one incident, and are not plainly about something else, such as a search or a new ticket. */
+export function speaksOfIncident(message: string): boolean {
+  const line = withoutManners(ownWords(message));
+  return ONE_INCIDENT.test(line) && classifier.probabilities(line).other < SURE;
 }
 
 export function guessIncidentWish(message: string): Guess | null {

@@ -74,12 +74,12 @@ function readLinking(line: string, verbs: string, preposition: string): Groups |
     `incident ${verbs}${SOME_TICKETS} ${preposition}(?: incident)?${ID}`,
     `incident ${verbs}${ID}:?${SOME_TICKETS}`,
     `incident${ID} ${verbs}:?${SOME_TICKETS}`,
-    `${verbs}${SOME_TICKETS} ${preposition} ${INCIDENT}`,
+    `${verbs}${SOME_TICKETS} ${preposition} (?:${INCIDENT}|(?:the |this )?outage)`,
   );
 }
 
 export function readIncidentCommand(content: Content): IncidentCommand | null {
-  if (!/incident|announce|broadcast/i.test(content.text)) return null;
+  if (!/incident|outage|announce|broadcast/i.test(content.text)) return null;
   const withWords = readWithWords(content);
   if (withWords) return withWords;
 
@@ -109,8 +109,8 @@ function readChange(line: string): IncidentCommand | null {
     `${RESOLVE} ${INCIDENT}`,
   );
   if (resolve) return { name: "incident_resolve", incidentId: idIn(resolve), words: "", markdown: null };
-  const link = readLinking(line, "(?:link|add|attach)", "(?:to|with)");
-  const linking = link ?? readLinking(line, "(?:unlink|remove|detach)", "from");
+  const link = readLinking(line, "(?:link|add|attach|put|move)", "(?:to|with|on|in|into|under)");
+  const linking = link ?? readLinking(line, "(?:unlink|remove|detach|take|drop)", "(?:from|off|out of)");
   if (linking) {
     const ticketIds = (linking.tickets?.match(/\d+/g) ?? []).map(Number);
     return { name: link ? "incident_link" : "incident_unlink", incidentId: idIn(linking), ticketIds };

@@ -52,6 +52,12 @@ update:
   - send an update to the affected customers X
   - send everyone affected an update X
   - send out an outage update X
+  - post another update X
+  - push a new update X
+  - send a quick update X
+  - next update X
+  - give them all one more update X
+  - put out the following update X
   - post an update X
   - post an update on the outage X
   - send an update on the incident
@@ -238,6 +244,11 @@ other:
   - are incidents going up
   - how many tickets about the outage
   - search tickets for outage
+  - find tickets that mention the incident
+  - open a ticket about the incident
+  - create a ticket for customer 5 about the incident
+  - what is the incident policy
+  - where is our incident response guide
   - find tickets that mention outage
   - show tickets tagged incident
   - is there an outage
