@@ -19,6 +19,9 @@ export interface IncidentWords {
 
 const SURE = 0.6;
 const MOST_CLAUSES = 8;
+/** "Separate thing: can we add seats?" brings up a second matter. It does not say that the incident is not theirs. */
+const CHANGE_OF_SUBJECT =
+  /^(?:separate thing|separately|unrelated,? but)\b|\b(?:separate|unrelated|different) (?:question|topic|note)\b/i;
 
 const classifier = classifierFromExamples<Says>("incident-replies");
 const USUAL_TERMS = new Set([...classifier.vocabulary.news, ...classifier.vocabulary.aside].map(termOf));
@@ -41,6 +44,7 @@ function saidBy(clause: string, incident: IncidentWords): Says {
 }
 
 export function readFollowUp(text: string, incident: IncidentWords): FollowUp {
+  if (CHANGE_OF_SUBJECT.test(text)) return "other";
   const clauses = splitClauses(text);
   const said = clauses
     .slice(0, MOST_CLAUSES)
