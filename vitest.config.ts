@@ -36,7 +36,7 @@ export default defineConfig(({ mode }) => ({
     // Tests wait for conditions. These limits only stop one that never comes true.
     testTimeout: 90_000,
     hookTimeout: 90_000,
-    // They train a model, pack the package, start the program several times or play hundreds of messages.
+    // They train a model, pack the package, start the program several times, tour many pages or play hundreds of messages.
     // `.ci/run` leaves them out, to end within ten minutes.
     tags: [{ name: "long", timeout: 300_000 }],
     // Loading the SDKs afresh for each file would take longer than the tests do.

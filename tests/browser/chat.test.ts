@@ -285,7 +285,9 @@ describe.skipIf(hasNoBrowser)("the web chat", () => {
     await expect.poll(toldOn).toEqual([{ id: (await world.newTickets()).at(-1).id }]);
   });
 
-  test("it keeps its look on a rough site, recovers from an outage, and fills a phone", async () => {
+  test("it keeps its look on a rough site, recovers from an outage, and fills a phone", {
+    tags: ["long"],
+  }, async () => {
     const policy = { web_chat: { guest_uploads: true } };
     const { site } = await shopWith('data-color="gold" data-position="left"', policy);
     const shop = await open(site.url, PHONE);

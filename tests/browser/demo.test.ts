@@ -32,7 +32,9 @@ describe.skipIf(hasNoBrowser)("the demo in Chromium", () => {
     await expect.poll(() => page.getByText(first).count()).toBe(1);
   });
 
-  test("it opens on a day at the desk, takes a request to its resolution, and is readable on a phone and in the dark", async () => {
+  test("it opens on a day at the desk, takes a request to its resolution, and is readable on a phone and in the dark", {
+    tags: ["long"],
+  }, async () => {
     const world = await terminalWorld();
     await openDemoDay(loadConfig(world.env), world.storage, silentLog);
     await serveHere(world);

@@ -50,7 +50,9 @@ describe.skipIf(hasNoBrowser)("the inbox in Chromium", () => {
     await expect.poll(() => ticketsListed(page)).toEqual([first]);
   });
 
-  test("a colleague sees that I am answering and is asked first, and I am told and keep my words", async () => {
+  test("a colleague sees that I am answering and is asked first, and I am told and keep my words", {
+    tags: ["long"],
+  }, async () => {
     const world = await emptyDesk();
     const id = await world.raise("UGUEST", "I was charged twice");
     const at = `#inbox/all?open=${id}`;
@@ -115,7 +117,9 @@ describe.skipIf(hasNoBrowser)("the inbox in Chromium", () => {
     expect(await page.getByLabel("Your note").inputValue()).toBe("They seem cross");
   });
 
-  test("thousands of tickets come in pages, nothing is sent while nothing changes, and a refusal shows where I acted", async () => {
+  test("thousands of tickets come in pages, nothing is sent while nothing changes, and a refusal shows where I acted", {
+    tags: ["long"],
+  }, async () => {
     const world = await emptyDesk();
     await world.rows(
       `insert into tickets (customer_id, issue, priority, tags, clocks_started_at, respond_by)

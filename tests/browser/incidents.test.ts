@@ -10,7 +10,9 @@ const region = (page, name) => page.getByRole("region", { name, exact: true });
 describe.skipIf(hasNoBrowser)("incidents and issues in the console", () => {
   const { openConsole } = useBrowser();
 
-  test("a lead opens a proposed incident and sends an update, while staff watch on a phone", async () => {
+  test("a lead opens a proposed incident and sends an update, while staff watch on a phone", {
+    tags: ["long"],
+  }, async () => {
     const world = await incidentWorld({ isDemo: false, accounts: 3 });
     const page = await openConsole(world);
     const dialog = page.getByRole("dialog");

@@ -73,7 +73,9 @@ async function loseDatabase(world, page) {
 describe.skipIf(hasNoBrowser)("the pages about the desk", () => {
   const { openConsole } = useBrowser();
 
-  test("a lead pauses the bot and sets up the desk, which staff cannot, and reports and Health tell the truth", async () => {
+  test("a lead pauses the bot and sets up the desk, which staff cannot, and reports and Health tell the truth", {
+    tags: ["long"],
+  }, async () => {
     const world = await slackWorld({
       isDemo: false,
       policy: {

@@ -23,7 +23,7 @@ const region = (page, name) => page.getByRole("region", { name, exact: true });
 describe.skipIf(hasNoBrowser)("the pages of records", () => {
   const { openConsole } = useBrowser();
 
-  test("a search leads to an account and a conversation, and Back keeps it", async () => {
+  test("a search leads to an account and a conversation, and Back keeps it", { tags: ["long"] }, async () => {
     const world = await slackWorld({ isDemo: false });
     await world.rows(
       "insert into customers (id, name, company, email) values (900, 'José Álvarez', 'Kestrel Freight', 'jose@kestrel.example')",

@@ -4,7 +4,9 @@ import { until } from "../support/servers.ts";
 import { DRIVERS } from "../trackers/drivers.ts";
 import { allSettled, DOWN, incidentWorld } from "./desk.ts";
 
-test("a desk in Teams opens an incident, sends an update and files an issue", async () => {
+test("a desk in Teams opens an incident, sends an update and files an issue", {
+  tags: ["long"],
+}, async () => {
   const tracker = await DRIVERS[0].start();
   const world = await incidentWorld({
     withTeams: true,

@@ -65,6 +65,9 @@ test("beside a running service, a model that tries every write changes nothing a
   // So the policy does let that write run unasked.
   expect(plugin.calls.splice(0).map(({ name }) => name)).toEqual(["note"]);
 
+  // The service's own work must be over, or it would pass for the replay's.
+  await until(async () => (await world.rows("select from timers where due_at <= now()")).length === 0);
+  await world.settled();
   const [before, posts] = [await everything(world), world.slack.posts.length];
   world.model.requests.length = 0;
   world.model.script(
