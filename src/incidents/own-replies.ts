@@ -21,17 +21,21 @@ export function asksNothingElse({ acts }: Understanding, incident: IncidentWords
   );
 }
 
-/** Such a ticket stays ours when it is linked, keeps its deadline after an update, and is not resolved with the incident. */
+/**
+ * Such a ticket stays ours when it is linked, keeps its deadline after an update, and is not resolved with the incident.
+ * Whoever asks about many tickets gives the incident's `words`, so that they are read once.
+ */
 export async function needsOwnReply(
   sql: Sql,
   reader: ReportReader,
   ticket: TicketState,
   incidentId: number,
+  words?: IncidentWords,
 ): Promise<boolean> {
   if (!ticket.respondBy) return false;
   const { hasReply, messages, reasons, hasOtherMatter } = await sinceLastReply(sql, ticket.id);
   if (hasOtherMatter || reasons.some((reason) => PERSONAL_REASONS.includes(reason))) return true;
-  const incident = await reader.wordsOf(sql, incidentId);
+  const incident = words ?? (await reader.wordsOf(sql, incidentId));
   if (!hasReply && !asksNothingElse(reader.read(ticket.issue).reading, incident)) return true;
   return messages.some((text) => readFollowUp(text, incident) !== "news");
 }

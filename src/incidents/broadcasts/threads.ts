@@ -17,6 +17,7 @@ export interface Affected {
 export async function affectedBy(sql: Sql, reader: ReportReader, incidentId: number): Promise<Affected[]> {
   const affected: Affected[] = [];
   const seen = new Set<string>();
+  const words = await reader.wordsOf(sql, incidentId);
   for (const ticket of await readTickets(sql, await ticketIdsOf(sql, incidentId))) {
     if (isResolved(ticket)) continue;
     const recipients = recipientsOf(ticket).filter(({ conversationId }) => !seen.has(conversationId));
@@ -24,7 +25,7 @@ export async function affectedBy(sql: Sql, reader: ReportReader, incidentId: num
     affected.push({
       ticket,
       recipients,
-      needsOwnReply: await needsOwnReply(sql, reader, ticket, incidentId),
+      needsOwnReply: await needsOwnReply(sql, reader, ticket, incidentId, words),
     });
   }
   return affected;
